@@ -1,0 +1,73 @@
+#include "entropy.h"
+
+#include <avr/wdt.h>
+
+#include "idle.h"
+
+namespace {
+
+const uint8_t JITTER_SAMPLES = 24;  // 16 ms apart
+const uint8_t ANALOG_PINS = 6;
+
+volatile uint32_t jitter;
+volatile uint8_t jitterSamples;
+uint32_t pool;
+uint8_t analogPin;
+
+// A bijection in which each bit of the input moves about half of the output.
+uint32_t scramble(uint32_t value) {
+  value = (value ^ (value >> 16)) * 0x85ebca6b;
+  value = (value ^ (value >> 13)) * 0xc2b2ae35;
+  return value ^ (value >> 16);
+}
+
+void stir(uint32_t sample) {
+  pool = scramble(pool + 0x9e3779b9) ^ sample;
+}
+
+uint16_t readNextAnalogPin() {
+  analogPin = (analogPin + 1) % ANALOG_PINS;
+  ADMUX = _BV(REFS0) | analogPin;
+  ADCSRA |= _BV(ADSC);
+  loop_until_bit_is_clear(ADCSRA, ADSC);
+  return ADC;
+}
+
+// Interrupts must be off: the second write has to follow within four cycles.
+void setWatchdog(uint8_t control) {
+  WDTCSR = _BV(WDCE) | _BV(WDE);
+  WDTCSR = control;
+}
+
+}  // namespace
+
+ISR(WDT_vect) {
+  jitter = jitter * 0x01000193 + TCNT1L;
+  if (++jitterSamples == JITTER_SAMPLES) WDTCSR = 0;
+}
+
+void entropy::begin() {
+  TCCR1A = 0;
+  TCCR1B = _BV(CS10);  // Timer1 counts the crystal's cycles
+
+  // Interrupt mode only. After a watchdog reset, old Nano bootloaders reboot for ever.
+  cli();
+  wdt_reset();
+  MCUSR = 0;
+  setWatchdog(_BV(WDIE));
+  sei();
+}
+
+void entropy::noteInput() {
+  cli();  // the watchdog's interrupt shares Timer1's high-byte latch
+  const uint16_t now = TCNT1;
+  sei();
+  pool = (pool << 8 | pool >> 24) + now;
+}
+
+uint32_t entropy::nextWord() {
+  sleepUntil([] { return jitterSamples == JITTER_SAMPLES; });
+  stir(jitter);
+  stir(readNextAnalogPin());
+  return scramble(pool);
+}

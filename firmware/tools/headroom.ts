@@ -1,0 +1,26 @@
+import { CYCLES_PER_MS, RAMSTART, Uno } from '../../emulator/index.ts';
+
+const PAINT = 0xc5;
+const MS_PER_LINE = 4000;
+
+/** Every command, on its deepest path. */
+const TOUR = ['help', '0011', '01x3', 'status k', 'giveup', 'new classic 0123', '0123', 'new nonsense'];
+
+/** How many bytes of SRAM the firmware never touches: paints it all, plays, and measures what is left. */
+export function untouchedSramBytes(flash: Uint8Array): number {
+  const uno = new Uno({ flash });
+  uno.data.fill(PAINT, RAMSTART);
+  for (const line of TOUR) {
+    // The spaces keep the receive interrupt firing on top of the command's own stack.
+    uno.send(new TextEncoder().encode(`${line}\n${' '.repeat(60)}\n`.padEnd(240, '\b')));
+    uno.run(uno.cycles + MS_PER_LINE * CYCLES_PER_MS);
+  }
+  if (uno.fault) return 0;
+  let longest = 0;
+  let run = 0;
+  for (const byte of uno.data.subarray(RAMSTART)) {
+    run = byte === PAINT ? run + 1 : 0;
+    longest = Math.max(longest, run);
+  }
+  return longest;
+}

@@ -1,0 +1,32 @@
+import { CYCLES_PER_MS, Uno } from '../../emulator/index.ts';
+import { loadFirmware } from '../../host/files/firmware.ts';
+
+const QUESTION_MARK = 0x3f;
+const LF = 0x0a;
+const { flash } = loadFirmware();
+
+/** The shipped hex behind its UART, with no promises in the way. Returns a function that asks it. */
+export function talkToBoard() {
+  const uno = new Uno({ flash });
+  const heard = Buffer.alloc(4096);
+  let length = 0;
+  let promptsDue = 0;
+  uno.serial.onByte = (byte) => {
+    heard[length++] = byte;
+    if (byte === LF && heard[length - 3] === QUESTION_MARK && --promptsDue === 0) uno.pause();
+  };
+  const listen = (prompts: number) => {
+    length = 0;
+    promptsDue = prompts;
+    uno.run(uno.cycles + 10_000 * CYCLES_PER_MS);
+    const text = heard.toString('latin1', 0, length);
+    if (promptsDue > 0) throw new Error(`The board stopped answering after: ${text}`);
+    return text;
+  };
+  listen(1);
+  const ask = (...lines: string[]) => {
+    uno.send(Buffer.from(`${lines.join('\n')}\n`));
+    return listen(lines.length);
+  };
+  return { uno, ask };
+}
