@@ -1,0 +1,33 @@
+import { printable } from './text.ts';
+
+export const ExitCode = { success: 0, failure: 1, badInput: 2, timeout: 42 } as const;
+
+/** A foreseeable problem. Its message says what happened and what to do, and is shown with no stack trace. */
+export class UserError extends Error {
+  readonly exitCode: number = ExitCode.failure;
+}
+
+/** Bad usage or a bad file. */
+export class InputError extends UserError {
+  override readonly exitCode: number = ExitCode.badInput;
+}
+
+export function lineError(file: string, line: number, problem: string): InputError {
+  return new InputError(`${file}:${line}: ${problem}`);
+}
+
+/** Prints a foreseeable error and returns its exit code. Anything else is a bug, and is thrown on. */
+export function reportError(error: unknown): number {
+  if (!(error instanceof UserError)) throw error;
+  console.error(error.message.split('\n').map(printable).join('\n'));
+  return error.exitCode;
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

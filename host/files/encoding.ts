@@ -1,0 +1,26 @@
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+
+/** Tells UTF-16, as Windows PowerShell saves it, by its byte order mark or by the zero beside an ASCII character. */
+export function sniffEncoding([first, second]: Uint8Array): Encoding {
+  if ((first === 0xff && second === 0xfe) || (first > 0 && second === 0)) return 'utf-16le';
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0)) return 'utf-16be';
+  return 'utf-8';
+}
+
+/** Text that is not valid UTF-8 is taken for Windows-1252, which Notepad calls ANSI. */
+export function decodeUtf8OrAnsi(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    // Node 20 decodes this label as Latin-1, which leaves out the two dashes.
+    return new TextDecoder('windows-1252').decode(bytes).replaceAll('\x96', '–').replaceAll('\x97', '—');
+  }
+}
+
+/** A text file however it was saved, with LF endings and no byte order mark or DOS end-of-file mark. */
+export function decodeText(bytes: Uint8Array): string {
+  const encoding = sniffEncoding(bytes);
+  const text = encoding === 'utf-8' ? decodeUtf8OrAnsi(bytes) : new TextDecoder(encoding).decode(bytes);
+  const [beforeEndMark] = text.split('\x1a', 1);
+  return beforeEndMark.replace(/^\uFEFF+/, '').replace(/\r+\n|\r/g, '\n');
+}

@@ -1,0 +1,77 @@
+import MemoryMap from 'nrf-intel-hex';
+import { errorMessage, InputError, lineError } from '../errors.ts';
+import { type Firmware, FLASH_BYTES } from '../link/board.ts';
+import { count, hex } from '../text.ts';
+
+/** nrf-intel-hex's complaints, in words that say what became of the file. */
+const PROBLEMS: [complaint: RegExp, problem: string][] = [
+  [/^Checksum/, 'the checksum is wrong, so the file is damaged. Build it again.'],
+  [/^Mismatched/, 'the record is not as long as it says, so the file is truncated or damaged.'],
+  [/^Duplicated/, 'this record overlaps an earlier one.'],
+  [/after an EOF/, 'more records follow this end-of-file record.'],
+  [/^No EOF/, 'the end-of-file record is missing, so the file is truncated.'],
+  [/^Invalid record type/, 'Intel HEX has no record of this type.'],
+];
+
+interface HexRecord {
+  line: number;
+  text: string;
+}
+
+/** Reads Intel HEX. `name` is what error messages call the file. */
+export function parseHex(text: string, name: string): Firmware {
+  const records = readRecords(text, name);
+  checkAddresses(records, name);
+  const blocks = [...readBlocks(records, name)];
+  if (blocks.length === 0) throw new InputError(`${name} holds no program.`);
+  const flash = new Uint8Array(Math.max(...blocks.map(([address, bytes]) => address + bytes.length))).fill(
+    0xff,
+  );
+  for (const [address, bytes] of blocks) flash.set(bytes, address);
+  return { name, flash, startAddress: Math.min(...blocks.map(([address]) => address)) };
+}
+
+function readRecords(text: string, name: string): HexRecord[] {
+  const records = text
+    .split(/\r\n?|\n/)
+    .map((line, index) => ({ line: index + 1, text: line.replace(/[\s\u200b]/g, '') }))
+    .filter((record) => record.text !== '');
+  if (records.length === 0) throw new InputError(`${name} is empty.`);
+  for (const { line, text } of records) {
+    if (!/^:[\da-f]*$/i.test(text)) {
+      throw lineError(name, line, 'this is not an Intel HEX record. Firmware is a .hex or an .elf file.');
+    }
+    if (text.length < 11 || text.length % 2 === 0) {
+      throw lineError(name, line, 'the record is cut short, so the file is truncated or damaged.');
+    }
+  }
+  return records;
+}
+
+function readBlocks(records: HexRecord[], name: string): Map<number, Uint8Array> {
+  try {
+    return MemoryMap.fromHex(records.map((record) => record.text).join('\n'));
+  } catch (error) {
+    const complaint = errorMessage(error);
+    if (complaint.startsWith('Overlapping')) throw new InputError(`${name}: ${complaint}.`);
+    const { line } = records[Number(/record (\d+)/i.exec(complaint)?.[1] ?? records.length) - 1];
+    throw lineError(name, line, PROBLEMS.find(([pattern]) => pattern.test(complaint))?.[1] ?? complaint);
+  }
+}
+
+/** Goes by records, not by blocks, so as to name the line. */
+function checkAddresses(records: HexRecord[], name: string): void {
+  let base = 0;
+  for (const { line, text } of records) {
+    const field = (start: number, end: number): number => Number.parseInt(text.slice(start, end), 16);
+    const [length, offset, type] = [field(1, 3), field(3, 7), field(7, 9)];
+    if (type === 2) base = field(9, 13) * 0x10;
+    if (type === 4) base = field(9, 13) * 0x10000;
+    if (type !== 0 || base + offset + length <= FLASH_BYTES) continue;
+    const problem =
+      `the image reaches ${hex(base + offset + length - 1)}, past the ATmega328P's ${count(FLASH_BYTES, 'byte')} ` +
+      'of flash. It is too large, or built for another chip.';
+    const hint = name.includes('with_bootloader') ? ' Use the .hex without the bootloader.' : '';
+    throw lineError(name, line, problem + hint);
+  }
+}

@@ -1,0 +1,45 @@
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { errorCode, errorMessage, InputError } from '../errors.ts';
+import { count } from '../text.ts';
+
+export const MIB = 1024 * 1024;
+const CHUNK_BYTES = 64 * 1024;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  ENOTDIR: 'part of its path is not a folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+};
+
+/** Why a file operation failed, in plain words. */
+export function fileProblem(error: unknown): string {
+  return CAUSES[errorCode(error) ?? ''] ?? errorMessage(error);
+}
+
+/** Reads a whole file, or refuses as soon as it proves longer than `limitBytes`, as a pipe or a device may. */
+export function readLimited(path: string, limitBytes: number): Uint8Array {
+  const limit = limitBytes < MIB ? count(limitBytes, 'byte') : `${limitBytes / MIB} MiB`;
+  const chunks: Uint8Array[] = [];
+  let file: number | undefined;
+  try {
+    file = openSync(path, 'r');
+    const { size } = fstatSync(file);
+    for (let total = 0; ; ) {
+      if (Math.max(size, total) > limitBytes) throw new Error(`it is larger than the limit of ${limit}`);
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const length = readSync(file, chunk);
+      if (length === 0) return Buffer.concat(chunks);
+      chunks.push(chunk.subarray(0, length));
+      total += length;
+    }
+  } catch (error) {
+    throw new InputError(`Cannot read ${path}: ${fileProblem(error)}.`);
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}

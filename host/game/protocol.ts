@@ -1,0 +1,101 @@
+/** The board's lines, as docs/protocol.md specifies them. */
+
+export const PROTOCOL = 1;
+
+export interface Rules {
+  level: string;
+  pegs: number;
+  symbols: string;
+  /** Not announced while the board is the codebreaker. */
+  rounds: number | undefined;
+  unique: boolean;
+}
+
+export interface Round {
+  guess: string;
+  exact: number;
+  misplaced: number;
+}
+
+export interface Stats {
+  level: string;
+  played: number;
+  won: number;
+  /** Both are undefined until a game has been won. */
+  best: number | undefined;
+  average: number | undefined;
+  streak: number;
+}
+
+export type Outcome = 'won' | 'lost' | 'solved';
+
+export type Message =
+  | { type: 'banner'; protocol: number }
+  | { type: 'status'; token: string }
+  | { type: 'game'; solving: boolean; rules: Rules }
+  | { type: 'round'; round: Round }
+  | { type: 'ending'; outcome: Outcome; code: string }
+  | { type: 'hint'; guess: string; codesFit: number | undefined }
+  | { type: 'stats'; stats: Stats }
+  | { type: 'error'; word: string; sentence: string }
+  | { type: 'prompt'; number: number; proposal: string | undefined }
+  | { type: 'text'; text: string };
+
+const optionalNumber = (digits: string | undefined): number | undefined =>
+  digits === undefined || digits === '-' ? undefined : Number(digits);
+
+const FORMS: [RegExp, (fields: string[]) => Message][] = [
+  // These two may have junk in front: they are the first that a host hears after opening the port.
+  [/Status(?: (.+))?$/, ([token = '']) => ({ type: 'status', token })],
+  [/Masterbrain \S+, protocol (\d+)/, ([protocol]) => ({ type: 'banner', protocol: Number(protocol) })],
+  [
+    /^(Game|Solving) (\w+): (\d) pegs of (\w+)(?:, (\d\d?) rounds?)?(, unique)?$/,
+    ([kind, level, pegs, symbols, rounds, unique]) => ({
+      type: 'game',
+      solving: kind === 'Solving',
+      rules: { level, pegs: Number(pegs), symbols, rounds: optionalNumber(rounds), unique: Boolean(unique) },
+    }),
+  ],
+  [
+    /^(?:Round|Guess) \d+: (\w+) -> (\d)(\d)$/,
+    ([guess, exact, misplaced]) => ({
+      type: 'round',
+      round: { guess, exact: Number(exact), misplaced: Number(misplaced) },
+    }),
+  ],
+  [/^Won in \d+: the code was (\w+)$/, ([code]) => ({ type: 'ending', outcome: 'won', code })],
+  [/^Lost: the code was (\w+)$/, ([code]) => ({ type: 'ending', outcome: 'lost', code })],
+  [/^Solved in \d+: your code is (\w+)$/, ([code]) => ({ type: 'ending', outcome: 'solved', code })],
+  [
+    /^Hint: (\w+)(?: \((\d+) codes? fits?\))?$/,
+    ([guess, codesFit]) => ({ type: 'hint', guess, codesFit: optionalNumber(codesFit) }),
+  ],
+  [
+    /^Stats (\w+): played (\d+), won (\d+), best (\d+|-), average ([\d.]+|-), streak (\d+)$/,
+    ([level, played, won, best, average, streak]) => ({
+      type: 'stats',
+      stats: {
+        level,
+        played: Number(played),
+        won: Number(won),
+        best: optionalNumber(best),
+        average: optionalNumber(average),
+        streak: Number(streak),
+      },
+    }),
+  ],
+  [/^Error ([\w-]+): (.*)$/, ([word, sentence]) => ({ type: 'error', word, sentence })],
+  [
+    /^(?:Round|Guess) (\d+)(?:: is it (\w+))?\?$/,
+    ([number, proposal]) => ({ type: 'prompt', number: Number(number), proposal }),
+  ],
+];
+
+/** A line that this host does not know is plain text. */
+export function parseLine(line: string): Message {
+  for (const [pattern, build] of FORMS) {
+    const match = pattern.exec(line);
+    if (match) return build(match.slice(1));
+  }
+  return { type: 'text', text: line };
+}

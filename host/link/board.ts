@@ -1,0 +1,29 @@
+/** What the rest of the host knows about an Uno and its programs. */
+export {
+  EEPROM_BYTES,
+  FIRST_ANALOG_PIN,
+  FLASH_BYTES,
+  FLASH_PAGE_BYTES,
+  PIN_COUNT,
+  SUPPLY_VOLTS,
+} from '../../emulator/index.ts';
+
+export interface FirmwareFunction {
+  name: string;
+  /** Byte addresses in flash; `end` is the first past the function. */
+  start: number;
+  end: number;
+}
+
+export interface Firmware {
+  /** What messages call it. */
+  name: string;
+  /** From address 0, with any gap erased. */
+  flash: Uint8Array;
+  /** The lowest address that the file fills: 0 for a sketch, higher for a bootloader. */
+  startAddress: number;
+  /** From an ELF: the first data address past the sketch's variables. */
+  variablesEnd?: number | undefined;
+  /** From an ELF. */
+  functions?: FirmwareFunction[];
+}

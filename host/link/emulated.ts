@@ -1,0 +1,86 @@
+import { CYCLES_PER_MS, Uno } from '../../emulator/index.ts';
+import type { Firmware } from './board.ts';
+import { describeFault } from './fault.ts';
+import { Inbox, NO_BYTES } from './inbox.ts';
+import type { Link, LinkClosed } from './link.ts';
+
+export interface EmulatorOptions {
+  firmware: Firmware;
+  eeprom?: Uint8Array | undefined;
+  seed?: number | undefined;
+}
+
+/** The board runs in slices, and lets the event loop turn this often, so that Ctrl-C still works. */
+const SLICE_CYCLES = 100 * CYCLES_PER_MS;
+const YIELD_EVERY_MS = 50;
+
+/**
+ * An emulated Uno that runs as fast as it can, and only during `read`. A read stops the board at the
+ * very cycle of the byte that it returns, so a run never depends on how busy the computer is.
+ */
+export class EmulatedLink implements Link {
+  readonly name: string = 'the emulated board';
+  readonly uno: Uno;
+  protected readonly inbox = new Inbox();
+  protected received: number[] = [];
+  private yieldAtMs = performance.now() + YIELD_EVERY_MS;
+
+  constructor(private readonly options: EmulatorOptions) {
+    const { firmware, eeprom, seed } = options;
+    this.uno = new Uno({ flash: firmware.flash, stackFloor: firmware.variablesEnd, eeprom, seed });
+    this.uno.serial.onByte = (byte) => {
+      this.received.push(byte);
+      this.uno.pause();
+    };
+  }
+
+  get closed(): Promise<LinkClosed> {
+    return this.inbox.closed;
+  }
+
+  now(): number {
+    return this.uno.cycles / CYCLES_PER_MS;
+  }
+
+  write(bytes: Uint8Array): void {
+    if (!this.inbox.closure) this.uno.send(bytes);
+  }
+
+  async read(timeoutMs: number): Promise<Uint8Array> {
+    const { uno, inbox } = this;
+    const deadline = uno.cycles + Math.ceil(timeoutMs * CYCLES_PER_MS);
+    for (;;) {
+      if (this.received.length > 0) return this.takeReceived();
+      this.closeIfStopped();
+      if (inbox.closure) throw inbox.closure;
+      if (uno.cycles >= deadline) return NO_BYTES;
+      uno.run(Math.min(deadline, uno.cycles + SLICE_CYCLES));
+      if (performance.now() >= this.yieldAtMs) {
+        await inbox.doze(0);
+        this.yieldAtMs = performance.now() + YIELD_EVERY_MS;
+      }
+    }
+  }
+
+  async reset(): Promise<void> {
+    this.uno.serial.clear();
+    this.uno.reset();
+    this.received = [];
+  }
+
+  async close(): Promise<void> {
+    this.inbox.close('closed', 'The link to the emulated board is closed.');
+  }
+
+  protected takeReceived(): Uint8Array {
+    const bytes = new Uint8Array(this.received);
+    this.received = [];
+    return bytes;
+  }
+
+  protected closeIfStopped(): void {
+    const { fault, halted } = this.uno;
+    if (fault) this.inbox.close('fault', describeFault(fault, this.options.firmware));
+    else if (halted) this.inbox.close('halted', 'The firmware has halted, with interrupts off.');
+  }
+}

@@ -1,0 +1,53 @@
+import { UserError } from '../errors.ts';
+
+/**
+ * - `closed`: by `close()`.
+ * - `lost`: the device went away.
+ * - `halted`: the emulated firmware stopped for good.
+ * - `fault`: the emulated firmware crashed.
+ */
+export type CloseReason = 'closed' | 'lost' | 'halted' | 'fault';
+
+export class LinkClosed extends UserError {
+  constructor(
+    readonly reason: CloseReason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A byte stream to a board's UART. tests/link/contract.ts holds every link to this contract. */
+export interface Link {
+  /** What messages call the board. */
+  readonly name: string;
+
+  /** Resolves, once, when the link closes for any reason. */
+  readonly closed: Promise<LinkClosed>;
+
+  /** Board time in milliseconds. On the emulator it passes only during `read`. */
+  now(): number;
+
+  /** Queues bytes, in order. Does nothing once the link has closed. */
+  write(bytes: Uint8Array): void;
+
+  /**
+   * Resolves with the next bytes as soon as there are any, or with none after `timeoutMs` of board time.
+   * Once the link has closed and all that it received has been read, rejects with LinkClosed; so does a
+   * read that is pending then. One read at a time.
+   */
+  read(timeoutMs: number): Promise<Uint8Array>;
+
+  /** Resets the board, if it is wired for that, and drops what has not been read. */
+  reset(): Promise<void>;
+
+  /** May be called again. Bytes that have not gone out yet may be dropped. */
+  close(): Promise<void>;
+}
+
+/** Reads and discards for `ms` of board time. */
+export async function discardFor(link: Link, ms: number): Promise<void> {
+  const deadline = link.now() + ms;
+  do await link.read(Math.max(0, deadline - link.now()));
+  while (link.now() < deadline);
+}

@@ -1,0 +1,106 @@
+import { clearScreenDown, createInterface, type Interface, moveCursor } from 'node:readline';
+import { PassThrough } from 'node:stream';
+
+const CTRL_C = '\x03';
+const HISTORY_LINES = 200;
+
+export type Completer = (typed: string) => string[];
+
+/**
+ * A line-edited prompt with history. Keys reach the editor one line at a time and only while it is
+ * asking, so each line of a paste shows after the reply to the one before.
+ */
+export class Prompt {
+  /** Resolves on Ctrl-C or Ctrl-D, or when the terminal goes away. */
+  readonly ended: Promise<undefined>;
+
+  private readonly keys = new PassThrough();
+  private readonly editor: Interface;
+  private typedAhead = '';
+  private asking = false;
+  private closed = false;
+  private rowsUsed = 1;
+  private answer: (line: string | undefined) => void = () => {};
+
+  constructor(complete: Completer = () => []) {
+    const { stdin, stdout } = process;
+    this.editor = createInterface({
+      input: this.keys,
+      output: stdout,
+      terminal: true,
+      historySize: HISTORY_LINES,
+      removeHistoryDuplicates: true,
+      crlfDelay: Number.POSITIVE_INFINITY,
+      completer: (typed: string) => [complete(typed), typed],
+    });
+    this.editor.on('line', (line) => {
+      const columns = stdout.columns || 80;
+      this.rowsUsed = Math.floor((this.editor.getPrompt().length + line.length) / columns) + 1;
+      this.asking = false;
+      this.answer(line);
+    });
+    this.editor.on('SIGTSTP', () => this.suspend());
+    this.ended = new Promise((resolve) => {
+      this.editor.once('close', () => {
+        if (this.asking) stdout.write('\n');
+        this.closed = true;
+        stdin.setRawMode(false).pause();
+        this.answer(undefined);
+        resolve(undefined);
+      });
+    });
+    stdin.setRawMode(true).setEncoding('utf8');
+    stdin.on('data', (text: string) => this.type(text)).on('end', () => this.close());
+  }
+
+  /** Resolves with the line typed, or with undefined once the prompt has ended. */
+  ask(label: string): Promise<string | undefined> {
+    return new Promise((resolve) => {
+      if (this.closed) return resolve(undefined);
+      this.answer = resolve;
+      this.asking = true;
+      this.editor.setPrompt(label);
+      this.editor.prompt(true);
+      this.type('');
+    });
+  }
+
+  /** Takes the line just entered off the screen, so that its result can stand in its place. */
+  eraseAnswer(): void {
+    moveCursor(process.stdout, 0, -this.rowsUsed);
+    clearScreenDown(process.stdout);
+  }
+
+  /** Takes an unanswered prompt off the screen. The next `ask` brings back what was typed. */
+  withdraw(): void {
+    if (!this.asking) return;
+    this.asking = false;
+    const { rows, cols } = this.editor.getCursorPos();
+    moveCursor(process.stdout, -cols, -rows);
+    clearScreenDown(process.stdout);
+  }
+
+  close(): void {
+    this.editor.close();
+  }
+
+  private type(text: string): void {
+    if (text.includes(CTRL_C)) this.close();
+    this.typedAhead += text;
+    while (this.asking && !this.closed && this.typedAhead !== '') {
+      const [line] = /^[^\r\n]*(\r\n|\r|\n)?/.exec(this.typedAhead) ?? [''];
+      this.typedAhead = this.typedAhead.slice(line.length);
+      // A tab among other keys was pasted: it separates pegs, and asks for no completion.
+      this.keys.emit('data', line.length > 1 && /[\r\n]$/.test(line) ? line.replaceAll('\t', ' ') : line);
+    }
+  }
+
+  private suspend(): void {
+    process.stdin.setRawMode(false);
+    process.once('SIGCONT', () => {
+      process.stdin.setRawMode(true);
+      if (this.asking) this.editor.prompt(true);
+    });
+    process.kill(0, 'SIGTSTP');
+  }
+}

@@ -1,0 +1,14 @@
+/** Measures every speed target. Name some sections to run only those. */
+import { play } from './play.ts';
+
+const SECTIONS = { play };
+
+const named = process.argv.slice(2);
+if (!named.every((name) => name in SECTIONS)) {
+  console.error(`The sections are: ${Object.keys(SECTIONS).join(', ')}`);
+  process.exit(2);
+}
+for (const name of named.length > 0 ? named : Object.keys(SECTIONS)) {
+  console.log(`\n## ${name}`);
+  await SECTIONS[name]();
+}
