@@ -90,8 +90,10 @@ export class Prompt {
     while (this.asking && !this.closed && this.typedAhead !== '') {
       const [line] = /^[^\r\n]*(\r\n|\r|\n)?/.exec(this.typedAhead) ?? [''];
       this.typedAhead = this.typedAhead.slice(line.length);
-      // A tab among other keys was pasted: it separates pegs, and asks for no completion.
-      this.keys.emit('data', line.length > 1 && /[\r\n]$/.test(line) ? line.replaceAll('\t', ' ') : line);
+      // A tab in a line that arrives whole was pasted: it separates pegs, and asks for no completion.
+      const keys = /[\r\n]$/.test(line) ? line.replaceAll('\t', ' ') : line;
+      // One at a time: given several, Node 20 appends them at the end, wherever the cursor is.
+      for (const key of keys) this.keys.emit('data', key);
     }
   }
 
