@@ -4,6 +4,7 @@ import { Core, SleepMode } from './core.ts';
 import { attachSpi, attachTwi, correctEeprom, Usart, Watchdog } from './errata.ts';
 import type { Noise } from './noise.ts';
 import type { Pins } from './pins.ts';
+import { attachSelfProgramming } from './self-programming.ts';
 import type { SerialLine } from './serial-line.ts';
 import type { Timer } from './timer.ts';
 
@@ -19,6 +20,7 @@ export interface Surroundings {
   noise: Noise;
   TimerKind: typeof Timer;
   onEepromWrite(address: number): void;
+  onFlashChange(): void;
 }
 
 /** An ATmega328P from one reset to the next. */
@@ -44,6 +46,7 @@ export class Chip {
     attachEeprom(cpu, board);
     attachSpi(cpu, () => board.pins.isHigh(MISO_PIN));
     attachTwi(cpu);
+    attachSelfProgramming(cpu, board.onFlashChange);
   }
 }
 

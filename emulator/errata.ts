@@ -6,7 +6,7 @@
  *   SBIW clobbers H. NEG of 0x80 misses V and S. FMULSU inverts Z.
  *   SBC, SBCI and CPC lose Z when the borrow wraps. CBI takes 1 cycle, not 2.
  *   An interrupt is taken at once after SEI, RETI or a write to SREG, not one instruction later.
- *   SLEEP, SPM and undefined opcodes do nothing, and a stack that leaves SRAM makes `pc` NaN.
+ *   SLEEP and undefined opcodes do nothing, and a stack that leaves SRAM makes `pc` NaN.
  * core.ts
  *   Entering an interrupt takes 2 cycles, not 4. SRAM is 8 KB. Only one due event runs per instruction.
  * corrections/usart.ts
@@ -20,6 +20,8 @@
  *   the ADC has no free-running mode. Any write to EECR ends the EEPROM's busy time.
  * corrections/buses.ts
  *   I2C transfers take no time, and TWINT is set at reset and after a STOP. SPIF survives a read of SPDR.
+ * self-programming.ts
+ *   SPM does nothing.
  * pins.ts
  *   A pull-up reads low, and a floating analog pin reads a constant 0.
  * uno.ts

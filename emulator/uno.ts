@@ -30,6 +30,8 @@ export class Uno {
   readonly pins: Pins;
   /** Called as a write begins; `eeprom` already holds the new byte. */
   onEepromWrite: (address: number) => void = () => {};
+  /** Called when a bootloader has erased or written a page. */
+  onFlashChange: () => void = () => {};
 
   private readonly surroundings: Surroundings;
   private chip: Chip;
@@ -47,6 +49,7 @@ export class Uno {
       noise,
       TimerKind: options.TimerKind ?? LazyTimer,
       onEepromWrite: (address) => this.onEepromWrite(address),
+      onFlashChange: () => this.onFlashChange(),
     };
     this.chip = this.buildChip(0, ResetCause.powerOn);
   }
