@@ -1,11 +1,20 @@
 import { defineConfig } from 'vitest/config';
 
+const shared = {
+  // Node loads the product, through tsx. Vitest's own loader turns every imported constant into a
+  // getter call, which makes the emulator several times slower.
+  execArgv: ['--import', 'tsx'],
+  server: { deps: { external: [/^(?!.*\/tests\/).*\/(emulator|firmware|host)\//] } },
+};
+
 // The timeouts only catch hangs. Nothing here measures speed: that is the benchmark's job.
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       {
         test: {
+          ...shared,
           name: 'unit',
           include: ['tests/**/*.test.ts'],
           exclude: ['tests/system/**'],
@@ -14,6 +23,7 @@ export default defineConfig({
       },
       {
         test: {
+          ...shared,
           name: 'system',
           include: ['tests/system/**/*.test.ts'],
           testTimeout: 180_000,
@@ -21,6 +31,5 @@ export default defineConfig({
         },
       },
     ],
-    maxWorkers: '100%',
   },
 });

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { ExitCode, errorCode, reportError } from '../errors.ts';
 import { fileProblem } from '../files/read.ts';
 import { packagePath } from '../paths.js';
-import { seedOption } from './options.ts';
+import { baudOption, LINE_ENDINGS, portOption, seedOption } from './options.ts';
+
+const FIRMWARE = 'a .hex file (default: the game)';
 
 /** Each command is imported only when it runs, which keeps start-up short. */
 function defineCommands(): Command {
@@ -17,9 +19,48 @@ function defineCommands(): Command {
   program
     .command('play', { isDefault: true })
     .description('play the game (the default)')
+    .addOption(portOption('seed', 'firmware'))
     .addOption(seedOption('a fresh one'))
     .option('--firmware <file>', 'emulate this build of the game')
     .action(async (options) => (await import('./play.ts')).play(options));
+
+  program
+    .command('monitor')
+    .description('a serial terminal for any sketch, in real time')
+    .argument('[firmware]', FIRMWARE)
+    .addOption(portOption('seed'))
+    .addOption(baudOption())
+    .addOption(
+      new Option('--eol <ending>', 'what ends a line sent (default: lf; through pipes, as it comes)').choices(
+        Object.keys(LINE_ENDINGS),
+      ),
+    )
+    .option('--log <file>', "append the board's output to a file")
+    .option('--timestamp', 'put the time before each line')
+    .addOption(seedOption('a fresh one'))
+    .action(async (firmware, options) => (await import('./monitor.ts')).monitor(firmware, options));
+
+  program
+    .command('ports')
+    .description('list serial ports, naming likely boards')
+    .option('--json', 'print JSON')
+    .action(async (options) => (await import('./ports.ts')).ports(options));
+
+  program
+    .command('flash')
+    .description('upload firmware to a real board, and verify it')
+    .argument('[firmware]', FIRMWARE)
+    .addOption(portOption().makeOptionMandatory())
+    .action(async (firmware, options) => (await import('./flash.ts')).flash(firmware, options));
+
+  program
+    .command('serve')
+    .description('offer the emulated board as a serial device')
+    .argument('[firmware]', FIRMWARE)
+    .requiredOption('--pty <link>', 'the path to create for the device')
+    .option('--bootloader <hex>', 'start from this bootloader, so that the board can be flashed')
+    .addOption(seedOption('a fresh one'))
+    .action(async (firmware, options) => (await import('./serve.ts')).serve(firmware, options));
 
   return program;
 }

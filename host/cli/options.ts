@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../errors.ts';
 
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -11,4 +12,28 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
 export function seedOption(byDefault: string): Option {
   const description = `fix the emulator's noise, so that a run can be replayed (default: ${byDefault})`;
   return new Option('--seed <n>', description).argParser(wholeNumber(0, 2 ** 32 - 1));
+}
+
+export function freshSeed(): number {
+  return Math.floor(Math.random() * 2 ** 32);
+}
+
+export const LINE_ENDINGS = { lf: '\n', cr: '\r', crlf: '\r\n', none: '' } as const;
+
+/** `emulatorOptions` are those that mean nothing on a real board. */
+export function portOption(...emulatorOptions: string[]): Option {
+  return new Option('--port <port>', 'a serial port, or "auto" to find the board').conflicts(emulatorOptions);
+}
+
+export function baudOption(): Option {
+  return new Option('--baud <n>', "the port's line rate (default: 9600)").argParser(
+    wholeNumber(50, 4_000_000),
+  );
+}
+
+export function refuseFirmwareWithPort(firmware: string | undefined, port: string | undefined): void {
+  if (firmware === undefined || port === undefined) return;
+  throw new InputError(
+    'A real board runs what is already on it. Leave out the firmware, or upload it first with flash.',
+  );
 }

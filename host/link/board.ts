@@ -8,6 +8,9 @@ export {
   SUPPLY_VOLTS,
 } from '../../emulator/index.ts';
 
+/** The game's line rate, and the Serial Monitor's default. */
+export const DEFAULT_BAUD = 9600;
+
 export interface FirmwareFunction {
   name: string;
   /** Byte addresses in flash; `end` is the first past the function. */

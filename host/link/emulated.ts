@@ -38,6 +38,10 @@ export class EmulatedLink implements Link {
     return this.inbox.closed;
   }
 
+  get unsentBytes(): number {
+    return this.uno.serial.waiting;
+  }
+
   now(): number {
     return this.uno.cycles / CYCLES_PER_MS;
   }

@@ -25,6 +25,9 @@ export interface Link {
   /** Resolves, once, when the link closes for any reason. */
   readonly closed: Promise<LinkClosed>;
 
+  /** How many of the bytes written have yet to reach the board, at the line rate. */
+  readonly unsentBytes: number;
+
   /** Board time in milliseconds. On the emulator it passes only during `read`. */
   now(): number;
 

@@ -4,8 +4,6 @@ import { PassThrough } from 'node:stream';
 const CTRL_C = '\x03';
 const HISTORY_LINES = 200;
 
-export type Completer = (typed: string) => string[];
-
 /**
  * A line-edited prompt with history. Keys reach the editor one line at a time and only while it is
  * asking, so each line of a paste shows after the reply to the one before.
@@ -14,15 +12,18 @@ export class Prompt {
   /** Resolves on Ctrl-C or Ctrl-D, or when the terminal goes away. */
   readonly ended: Promise<undefined>;
 
+  /** The lines that Tab offers for what has been typed. */
+  complete: (typed: string) => string[] = () => [];
+
   private readonly keys = new PassThrough();
   private readonly editor: Interface;
   private typedAhead = '';
   private asking = false;
   private closed = false;
   private rowsUsed = 1;
-  private answer: (line: string | undefined) => void = () => {};
+  private answer: (line: string) => void = () => {};
 
-  constructor(complete: Completer = () => []) {
+  constructor() {
     const { stdin, stdout } = process;
     this.editor = createInterface({
       input: this.keys,
@@ -31,7 +32,7 @@ export class Prompt {
       historySize: HISTORY_LINES,
       removeHistoryDuplicates: true,
       crlfDelay: Number.POSITIVE_INFINITY,
-      completer: (typed: string) => [complete(typed), typed],
+      completer: (typed: string) => [this.complete(typed), typed],
     });
     this.editor.on('line', (line) => {
       const columns = stdout.columns || 80;
@@ -45,7 +46,7 @@ export class Prompt {
         if (this.asking) stdout.write('\n');
         this.closed = true;
         stdin.setRawMode(false).pause();
-        this.answer(undefined);
+        this.asking = false;
         resolve(undefined);
       });
     });
@@ -53,16 +54,18 @@ export class Prompt {
     stdin.on('data', (text: string) => this.type(text)).on('end', () => this.close());
   }
 
-  /** Resolves with the line typed, or with undefined once the prompt has ended. */
-  ask(label: string): Promise<string | undefined> {
-    return new Promise((resolve) => {
-      if (this.closed) return resolve(undefined);
-      this.answer = resolve;
-      this.asking = true;
-      this.editor.setPrompt(label);
-      this.editor.prompt(true);
-      this.type('');
-    });
+  /** Resolves with the line typed. Once the prompt has ended it never does: race it with `ended`. */
+  ask(label: string): Promise<string> {
+    return new Promise((resolve) => this.listen(label, resolve));
+  }
+
+  listen(label: string, answer: (line: string) => void): void {
+    if (this.closed) return;
+    this.answer = answer;
+    this.asking = true;
+    this.editor.setPrompt(label);
+    this.editor.prompt(true);
+    this.type('');
   }
 
   /** Takes the line just entered off the screen, so that its result can stand in its place. */
@@ -71,13 +74,16 @@ export class Prompt {
     clearScreenDown(process.stdout);
   }
 
-  /** Takes an unanswered prompt off the screen. The next `ask` brings back what was typed. */
-  withdraw(): void {
-    if (!this.asking) return;
+  /** Takes an unanswered prompt off the screen, if there is one. The next `ask` brings back what was typed. */
+  withdraw(): boolean {
+    if (!this.asking) return false;
     this.asking = false;
     const { rows, cols } = this.editor.getCursorPos();
     moveCursor(process.stdout, -cols, -rows);
     clearScreenDown(process.stdout);
+    // The editor moves up to where it last drew its first row, and that is now the cursor's own.
+    Object.assign(this.editor, { prevRows: 0 });
+    return true;
   }
 
   close(): void {

@@ -1,5 +1,8 @@
-import type { GameClient } from '../game/client.ts';
-import { Prompt } from './prompt.ts';
+import { GameClient } from '../game/client.ts';
+import type { Link } from '../link/link.ts';
+import type { GameSession } from './piped-game.ts';
+import type { Prompt } from './prompt.ts';
+import { whileConnected } from './reconnect.ts';
 import { Screen } from './screen.ts';
 
 const WELCOME = [
@@ -8,21 +11,24 @@ const WELCOME = [
   'Type help for more, Ctrl-D to leave.',
 ];
 
-export async function playInTerminal(client: GameClient): Promise<void> {
-  const screen = new Screen();
-  const print = (lines: string[]): boolean => process.stdout.write(lines.map((line) => `${line}\n`).join(''));
-  let reply = await client.connect();
-  print([...WELCOME, ...screen.render(reply)]);
-  const prompt = new Prompt();
-  try {
+function print(lines: string[]): void {
+  process.stdout.write(lines.map((line) => `${line}\n`).join(''));
+}
+
+export function playInTerminal(session: GameSession): Promise<void> {
+  let welcome = WELCOME;
+  return whileConnected(session.open, async (link: Link, prompt: Prompt) => {
+    const client = new GameClient(link);
+    const screen = new Screen();
+    let reply = await client.connect();
+    print([...welcome, ...screen.render(reply)]);
+    welcome = [];
     for (;;) {
-      const line = await prompt.ask(screen.promptLabel(reply.game));
-      if (line === undefined) return;
+      const line = await Promise.race([prompt.ask(screen.promptLabel(reply.game)), link.closed]);
+      if (typeof line !== 'string') throw line;
       reply = await client.request(line);
       if (screen.replacesInput(reply)) prompt.eraseAnswer();
       print(screen.render(reply));
     }
-  } finally {
-    prompt.close();
-  }
+  });
 }

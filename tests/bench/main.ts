@@ -1,7 +1,8 @@
 /** Measures every speed target. Name some sections to run only those. */
+import { flash } from './flash.ts';
 import { play } from './play.ts';
 
-const SECTIONS = { play };
+const SECTIONS = { play, flash };
 
 const named = process.argv.slice(2);
 if (!named.every((name) => name in SECTIONS)) {

@@ -1,0 +1,57 @@
+import { loadFirmware } from '../files/firmware.ts';
+import { LogFile } from '../files/log-file.ts';
+import { DEFAULT_BAUD } from '../link/board.ts';
+import type { Link } from '../link/link.ts';
+import { RealTimeLink } from '../link/real-time.ts';
+import { type Monitor, timestamper } from '../terminal/monitor.ts';
+import { monitorThroughPipes } from '../terminal/piped-monitor.ts';
+import { monitorInTerminal } from '../terminal/terminal-monitor.ts';
+import { freshSeed, LINE_ENDINGS, refuseFirmwareWithPort } from './options.ts';
+import { openPort } from './port.ts';
+
+interface MonitorOptions {
+  port?: string;
+  baud?: number;
+  eol?: keyof typeof LINE_ENDINGS;
+  log?: string;
+  timestamp?: boolean;
+  seed?: number;
+}
+
+/** A UART tolerates about this much difference between the two ends' rates. */
+const BAUD_TOLERANCE = 0.05;
+
+export async function monitor(firmwarePath: string | undefined, options: MonitorOptions): Promise<void> {
+  const { port, baud } = options;
+  refuseFirmwareWithPort(firmwarePath, port);
+  const emulator =
+    port === undefined
+      ? new RealTimeLink({ firmware: loadFirmware(firmwarePath), seed: options.seed ?? freshSeed() })
+      : undefined;
+  const log = options.log === undefined ? undefined : new LogFile(options.log, 'append');
+  const stamp = options.timestamp ? timestamper() : (bytes: Uint8Array): Uint8Array => bytes;
+  let baudToCheck = baud;
+
+  const session: Monitor = {
+    open: async (): Promise<Link> => emulator ?? openPort(port ?? '', baud ?? DEFAULT_BAUD),
+    lineEnding: options.eol && LINE_ENDINGS[options.eol],
+    resetsOnOpening: !emulator,
+    receive(bytes) {
+      const sketchBaud = emulator?.uno.baudRate;
+      if (baudToCheck && sketchBaud && Math.abs(sketchBaud / baudToCheck - 1) > BAUD_TOLERANCE) {
+        console.error(
+          `The sketch talks at about ${sketchBaud} baud. At ${baud}, a real board would show junk.`,
+        );
+        baudToCheck = undefined;
+      }
+      const stamped = stamp(bytes);
+      log?.write(stamped);
+      return stamped;
+    },
+  };
+  try {
+    await (process.stdin.isTTY && process.stdout.isTTY ? monitorInTerminal : monitorThroughPipes)(session);
+  } finally {
+    log?.close();
+  }
+}

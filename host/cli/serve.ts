@@ -1,0 +1,25 @@
+import { loadFirmware } from '../files/firmware.ts';
+import { ServedBoard } from '../link/served-board.ts';
+import { printable } from '../text.ts';
+import { freshSeed } from './options.ts';
+import { untilInterrupted } from './signals.ts';
+
+interface ServeOptions {
+  pty: string;
+  bootloader?: string;
+  seed?: number;
+}
+
+export async function serve(firmwarePath: string | undefined, options: ServeOptions): Promise<void> {
+  const interrupted = untilInterrupted();
+  const board = new ServedBoard({
+    firmware: loadFirmware(firmwarePath),
+    bootloader: options.bootloader === undefined ? undefined : loadFirmware(options.bootloader),
+    linkPath: options.pty,
+    seed: options.seed ?? freshSeed(),
+    onCrash: (message) => console.error(`${printable(message)} Open the port again to reset the board.`),
+  });
+  console.error(`Serving an emulated Uno at ${printable(options.pty)}. Ctrl-C stops it.`);
+  await interrupted;
+  board.stop();
+}

@@ -1,0 +1,28 @@
+import { EmulatedLink, type EmulatorOptions } from './emulated.ts';
+import { NO_BYTES } from './inbox.ts';
+import { Pacer } from './pacer.ts';
+
+/** Too short for a person to notice, and long enough to leave the computer idle. */
+const TICK_MS = 16;
+
+/** An emulated Uno that keeps to the wall clock. */
+export class RealTimeLink extends EmulatedLink {
+  private readonly pacer = new Pacer(this.uno);
+
+  constructor(options: EmulatorOptions) {
+    super(options);
+    this.uno.serial.onByte = (byte) => this.received.push(byte);
+  }
+
+  override async read(timeoutMs: number): Promise<Uint8Array> {
+    const deadline = this.now() + timeoutMs;
+    for (;;) {
+      if (this.received.length > 0) return this.takeReceived();
+      this.closeIfStopped();
+      if (this.inbox.closure) throw this.inbox.closure;
+      if (this.now() >= deadline) return NO_BYTES;
+      await this.inbox.doze(Math.min(TICK_MS, deadline - this.now()));
+      this.pacer.catchUp();
+    }
+  }
+}

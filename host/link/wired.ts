@@ -1,0 +1,86 @@
+import { Inbox } from './inbox.ts';
+import type { Link, LinkClosed } from './link.ts';
+
+const BITS_PER_BYTE = 10;
+/** Long enough to discharge the capacitor that couples DTR to the reset pin. */
+const DTR_RELEASED_MS = 100;
+
+/** An open port, as an operating system or a browser offers it. */
+export interface Wire {
+  /** Resolves with the next bytes. Rejects once the device has gone or the port is closed. */
+  read(): Promise<Uint8Array>;
+  write(bytes: Uint8Array): Promise<void>;
+  /** Sets DTR and RTS together: adapters wire either one to the reset pin. */
+  setDtr(asserted: boolean): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** A link to a real board, whose time is the wall clock's. */
+export class WiredLink implements Link {
+  private readonly inbox = new Inbox();
+  private writing: Promise<void> = Promise.resolve();
+  private closing: Promise<void> | undefined = undefined;
+  private allSentAtMs = 0;
+
+  constructor(
+    readonly name: string,
+    private readonly baud: number,
+    private readonly wire: Wire,
+  ) {
+    this.receive().catch(() => this.lose());
+  }
+
+  get closed(): Promise<LinkClosed> {
+    return this.inbox.closed;
+  }
+
+  get unsentBytes(): number {
+    return Math.ceil(Math.max(0, this.allSentAtMs - this.now()) / this.msPerByte);
+  }
+
+  now(): number {
+    return performance.now();
+  }
+
+  write(bytes: Uint8Array): void {
+    if (this.inbox.closure) return;
+    this.allSentAtMs = Math.max(this.allSentAtMs, this.now()) + bytes.length * this.msPerByte;
+    this.writing = this.writing.then(() => this.wire.write(bytes)).catch(() => this.lose());
+  }
+
+  read(timeoutMs: number): Promise<Uint8Array> {
+    return this.inbox.read(timeoutMs);
+  }
+
+  async reset(): Promise<void> {
+    try {
+      await this.wire.setDtr(false);
+      await new Promise((resolve) => setTimeout(resolve, DTR_RELEASED_MS));
+      await this.wire.setDtr(true);
+      this.inbox.clear();
+    } catch {
+      // A pty has no DTR. Opening it was the reset, and what it has said since still stands.
+    }
+  }
+
+  close(): Promise<void> {
+    this.inbox.close('closed', `The link to ${this.name} is closed.`);
+    // Closing a device that has vanished can fail, and there is nothing more to do about it.
+    this.closing ??= this.wire.close().catch(() => {});
+    return this.closing;
+  }
+
+  /** The device has gone. */
+  lose(): void {
+    this.inbox.close('lost', `Lost ${this.name}: it was unplugged or switched off.`);
+    void this.close();
+  }
+
+  private get msPerByte(): number {
+    return (1000 * BITS_PER_BYTE) / this.baud;
+  }
+
+  private async receive(): Promise<void> {
+    while (!this.inbox.closure) this.inbox.put(await this.wire.read());
+  }
+}

@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { ServedBoard } from '../../host/link/served-board.ts';
+import { scratchFolder, startMasterbrain } from './cli.ts';
+
+export const newPortPath = () => join(scratchFolder(), 'uno');
+
+/** `masterbrain serve`, as its own process. */
+export async function serve(args: string[] = [], path = newPortPath()) {
+  const server = startMasterbrain(['serve', '--pty', path, ...args]);
+  await server.waitFor('stderr', 'Serving');
+  const unplug = () => {
+    server.child.kill();
+    return server.finished;
+  };
+  return { ...server, path, unplug };
+}
+
+/** The same in this process, where a test can reach into the chip. */
+export function serveHere(options, path = newPortPath()) {
+  const board = new ServedBoard({ linkPath: path, onCrash: () => {}, ...options });
+  let pluggedIn = true;
+  const unplug = () => {
+    if (pluggedIn) board.stop();
+    pluggedIn = false;
+  };
+  onTestFinished(unplug);
+  return { uno: board.uno, path, unplug };
+}

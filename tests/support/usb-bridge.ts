@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Uno } from '../../emulator/index.ts';
+import { Pacer } from '../../host/link/pacer.ts';
+
+/**
+ * A serialport binding with an emulated Uno behind it. Unlike a pty it has a DTR line, and a line rate
+ * that garbles bytes when the two ends disagree.
+ */
+export function usbBridge(options) {
+  const uno = new Uno(options);
+  const calls: string[] = [];
+  let pluggedIn = true;
+
+  async function open({ baudRate }) {
+    calls.push(`open ${baudRate}`);
+    uno.reset();
+    const pacer = new Pacer(uno);
+    const onWire = (byte) => (Math.abs(uno.baudRate / baudRate - 1) > 0.05 ? 0xfe : byte);
+    const received = [];
+    uno.serial.onByte = (byte) => received.push(onWire(byte));
+    let dtr = true;
+    const check = () => {
+      if (!pluggedIn || !port.isOpen) throw new Error('Input/output error');
+    };
+    const port = {
+      isOpen: true,
+      async read(buffer) {
+        while (received.length === 0) {
+          await sleep(1);
+          check();
+          pacer.catchUp();
+        }
+        return { bytesRead: Buffer.from(received.splice(0, buffer.length)).copy(buffer) };
+      },
+      async write(bytes) {
+        check();
+        if (calls.at(-1) !== 'write') calls.push('write');
+        uno.send(bytes.map(onWire));
+      },
+      async set(lines) {
+        calls.push(`dtr ${lines.dtr}, rts ${lines.rts}`);
+        if (lines.dtr && !dtr) {
+          uno.serial.clear();
+          uno.reset();
+        }
+        dtr = lines.dtr;
+      },
+      drain: async () => check(),
+      async close() {
+        calls.push('close');
+        port.isOpen = false;
+      },
+    };
+    return port;
+  }
+
+  return {
+    uno,
+    calls,
+    binding: { open },
+    unplug() {
+      pluggedIn = false;
+    },
+  };
+}
