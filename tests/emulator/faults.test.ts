@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { Uno } from '../../emulator/index.ts';
+import { recordingUno, sketch } from '../support/fixtures.ts';
+
+function runWords(words: number[], stackFloor?: number) {
+  const uno = new Uno({ flash: new Uint8Array(Uint16Array.from(words).buffer), stackFloor });
+  uno.run(100_000);
+  return uno;
+}
+
+const NOP = 0x0000;
+const SPIN = 0xcfff;
+
+test.each([
+  ['a return on an empty stack', [NOP, 0x9508], { kind: 'stack-underflow', address: 2 }],
+  ['a call to itself', [NOP, 0xdfff], { kind: 'stack-overflow', address: 2, stackPointer: 0xfd }],
+  ['a jump into erased flash', [NOP, 0x940c, 0x1000], { kind: 'erased-flash', address: 2, target: 0x2000 }],
+  ['running off the end', [NOP, NOP], { kind: 'erased-flash', address: 2, target: 4 }],
+  ['a reserved opcode', [NOP, 0x0001], { kind: 'undefined-opcode', address: 2, opcode: 1 }],
+  ["a larger chip's EICALL", [NOP, 0x9519], { kind: 'undefined-opcode', address: 2, opcode: 0x9519 }],
+])('%s is a fault', (_, words, fault) => {
+  expect(runWords(words).fault).toMatchObject(fault);
+});
+
+test('a frame that reaches into the variables is a fault, and a switch to a task stack among them is not', () => {
+  const [loadY, outSph, outSpl, push] = [[0xe0c0, 0xe0d2], 0xbfde, 0xbfcd, 0x920f];
+  expect(runWords([...loadY, outSph, outSpl, SPIN], 0x300).fault).toMatchObject({
+    kind: 'stack-overflow',
+    address: 6,
+  });
+  expect(runWords([...loadY, outSpl, outSph, push, SPIN], 0x300).fault).toBeUndefined();
+});
+
+test('spinning in place is a halt only with interrupts off', () => {
+  expect(runWords([SPIN])).toMatchObject({ halted: true, cycles: 2 });
+  expect(runWords([0x9478, SPIN]).halted).toBe(false);
+});
+
+test.each([
+  ['abc', 'abc'],
+  ['abcdef', 'ab!f'],
+])('the UART keeps two bytes and the last, and flags an overrun: %s', (input, kept) => {
+  const board = recordingUno({ flash: sketch('overrun').flash });
+  board.uno.send(Buffer.from(input));
+  expect(board.runFor(20)).toBe(kept);
+});
+
+test('SPI and I2C with nothing attached behave as on a bare board', () => {
+  const board = recordingUno({ flash: sketch('buses').flash });
+  expect(board.runFor(1000)).toBe('spi FFFF\r\nunanswered 126\r\nread 0\r\n');
+  expect(board.uno.halted).toBe(true);
+});

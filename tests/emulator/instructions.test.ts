@@ -1,0 +1,143 @@
+import { expect, test } from 'vitest';
+import { Core } from '../../emulator/core.ts';
+import { step } from '../../emulator/errata.ts';
+import {
+  IMMEDIATE_INSTRUCTIONS,
+  REGISTER_INSTRUCTIONS,
+  sregAfter,
+  UNARY_INSTRUCTIONS,
+  WORD_INSTRUCTIONS,
+} from './manual.ts';
+
+const SREG = 0x5f;
+/** C and Z in every combination, with each other flag both set and clear. */
+const FLAGS_BEFORE = [0x00, 0x01, 0x02, 0x03, 0x7c, 0x7f];
+
+const cpu = new Core(new Uint16Array(16384));
+const { data, data16 } = cpu;
+
+function execute(opcode: number, sreg: number) {
+  cpu.progMem[0] = opcode;
+  cpu.pc = 0;
+  data[SREG] = sreg;
+  step(cpu);
+}
+
+/** The first operands for which the emulator and the manual disagree. */
+function firstDifference(model, operands: number, opcodeFor) {
+  for (let r = 0; r < operands; r++) {
+    for (let d = 0; d < 256; d++) {
+      for (const before of FLAGS_BEFORE) {
+        data.set([d, r], 16);
+        data16[0] = 0x5aa5;
+        execute(opcodeFor(r), before);
+        const right = model(d, r, before & 1, (before >> 1) & 1);
+        const resultIsRight = data[16] === (right.R ?? d) && data16[0] === (right.product ?? 0x5aa5);
+        if (!resultIsRight || data[SREG] !== sregAfter(before, right))
+          return { d, r, before, right, sreg: data[SREG] };
+      }
+    }
+  }
+}
+
+test.each(Object.entries(REGISTER_INSTRUCTIONS))('%s, over all its operands', (_, [opcode, model]) => {
+  expect(firstDifference(model, 256, () => opcode)).toBeUndefined();
+});
+
+test.each(Object.entries(IMMEDIATE_INSTRUCTIONS))('%s, over all its operands', (_, [opcode, model]) => {
+  expect(firstDifference(model, 256, (K) => opcode | ((K & 0xf0) << 4) | (K & 0x0f))).toBeUndefined();
+});
+
+test.each(Object.entries(UNARY_INSTRUCTIONS))('%s, over all its operands', (_, [opcode, model]) => {
+  expect(firstDifference(model, 1, () => opcode)).toBeUndefined();
+});
+
+test.each(Object.entries(WORD_INSTRUCTIONS))('%s, over all its operands', (_, [opcode, model]) => {
+  let wrong = 0;
+  for (let K = 0; K < 64; K++) {
+    for (let d = 0; d < 0x10000; d++) {
+      const before = (d + K) & 1 ? 0x7f : 0;
+      data16[12] = d;
+      execute(opcode | ((K & 0x30) << 2) | (K & 0x0f), before);
+      const right = model(d, K);
+      if (data16[12] !== right.R || data[SREG] !== sregAfter(before, right)) wrong++;
+    }
+  }
+  expect(wrong).toBe(0);
+});
+
+// From the instruction set summary of the ATmega328P datasheet. Every register and flag starts at 0.
+test.each([
+  [
+    1,
+    {
+      NOP: 0x0000,
+      ADD: 0x0f01,
+      MOVW: 0x0101,
+      LDI: 0xe000,
+      IN: 0xb30e,
+      OUT: 0xbb0e,
+      SEC: 0x9408,
+      WDR: 0x95a8,
+    },
+  ],
+  [1, { 'BRCS not taken': 0xf008, 'SBRS not skipping': 0xff00, 'SBIS not skipping': 0x9bf0, BST: 0xfb00 }],
+  [
+    2,
+    {
+      ADIW: 0x9601,
+      SBIW: 0x9701,
+      MUL: 0x9f01,
+      FMULSU: 0x0389,
+      SBI: 0x9af0,
+      CBI: 0x98f0,
+      RJMP: 0xc001,
+      IJMP: 0x9409,
+    },
+  ],
+  [
+    2,
+    {
+      LD: 0x910c,
+      'LD X+': 0x910d,
+      LDD: 0x8109,
+      LDS: 0x9100,
+      ST: 0x930c,
+      STS: 0x9300,
+      PUSH: 0x930f,
+      POP: 0x910f,
+    },
+  ],
+  [2, { 'BRCC taken': 0xf408, 'CPSE skipping': 0x1301, 'SBRC skipping': 0xfd00, 'SBIC skipping': 0x99f0 }],
+  [3, { JMP: 0x940c, RCALL: 0xd001, ICALL: 0x9509, LPM: 0x95c8, 'LPM Z+': 0x9105 }],
+  [4, { CALL: 0x940e, RET: 0x9508, RETI: 0x9518 }],
+])('these take %i cycles: %j', (cycles, opcodes) => {
+  for (const [name, opcode] of Object.entries(opcodes)) {
+    data.fill(0);
+    cpu.SP = 0x800;
+    cpu.cycles = 0;
+    execute(opcode, 0);
+    expect([name, cpu.cycles]).toEqual([name, cycles]);
+  }
+});
+
+test('an interrupt waits for one instruction after SEI, and takes 4 cycles to enter', () => {
+  const core = new Core(new Uint16Array(16384));
+  core.progMem[0] = 0x9478;
+  core.queueInterrupt({
+    address: 0x20,
+    enableRegister: 0x6e,
+    enableMask: 1,
+    flagRegister: 0x35,
+    flagMask: 1,
+  });
+  const trace = [0, 1].map(() => {
+    step(core);
+    core.tick();
+    return { pc: core.pc, cycles: core.cycles };
+  });
+  expect(trace).toEqual([
+    { pc: 1, cycles: 1 },
+    { pc: 0x20, cycles: 6 },
+  ]);
+});
