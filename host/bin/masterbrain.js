@@ -1,7 +1,5 @@
 #!/usr/bin/env node
-import { register } from 'tsx/esm/api';
+import { load } from './load.js';
 
-// The user's folder may have a tsconfig.json of its own, which is none of our business.
-register({ tsconfig: false });
-const { main } = await import('../cli/main.ts');
+const { main } = /** @type {typeof import('../cli/main.ts')} */ (await load('host/cli/main.ts'));
 await main(process.argv);

@@ -3,9 +3,9 @@ import { Command, CommanderError, Option } from 'commander';
 import { ExitCode, errorCode, reportError } from '../errors.ts';
 import { fileProblem } from '../files/read.ts';
 import { packagePath } from '../paths.js';
-import { baudOption, LINE_ENDINGS, portOption, seedOption } from './options.ts';
+import { baudOption, LINE_ENDINGS, portOption, repeatable, seedOption, wholeNumber } from './options.ts';
 
-const FIRMWARE = 'a .hex file (default: the game)';
+const FIRMWARE = 'a .hex, an .elf, or a folder with wokwi.toml (default: the game)';
 
 /** Each command is imported only when it runs, which keeps start-up short. */
 function defineCommands(): Command {
@@ -39,6 +39,25 @@ function defineCommands(): Command {
     .option('--timestamp', 'put the time before each line')
     .addOption(seedOption('a fresh one'))
     .action(async (firmware, options) => (await import('./monitor.ts')).monitor(firmware, options));
+
+  program
+    .command('test')
+    .description('run any sketch headless, as fast as possible, against expectations')
+    .argument('[firmware]', FIRMWARE)
+    .option('--scenario <file>', 'a scenario to run; each runs on a fresh board', repeatable)
+    .option('--expect-text <text>', 'pass once this has been printed', repeatable)
+    .option('--fail-text <text>', 'fail if this is printed', repeatable)
+    .option('--input <file>', 'bytes to send at the line rate')
+    .option('--timeout <ms>', 'the limit in board time; 0 for none', wholeNumber(0, 2 ** 38), 30_000)
+    .option('--timeout-exit-code <n>', 'the exit code at that limit', wholeNumber(0, 255), ExitCode.timeout)
+    .option('--serial-log-file <file>', "also save the board's output")
+    .option('--junit <file>', 'write a JUnit XML report')
+    .option('-q, --quiet', 'say nothing about a test that passes')
+    .option('--eeprom <file>', 'start from this 1,024-byte EEPROM image, which is left unchanged')
+    .addOption(seedOption('0'))
+    .addOption(portOption('seed', 'eeprom'))
+    .addOption(baudOption())
+    .action(async (firmware, options) => (await import('./test.ts')).test(firmware, options));
 
   program
     .command('ports')

@@ -7,7 +7,7 @@ import { type Monitor, timestamper } from '../terminal/monitor.ts';
 import { monitorThroughPipes } from '../terminal/piped-monitor.ts';
 import { monitorInTerminal } from '../terminal/terminal-monitor.ts';
 import { freshSeed, LINE_ENDINGS, refuseFirmwareWithPort } from './options.ts';
-import { openPort } from './port.ts';
+import { openSketchPort } from './port.ts';
 
 interface MonitorOptions {
   port?: string;
@@ -33,9 +33,8 @@ export async function monitor(firmwarePath: string | undefined, options: Monitor
   let baudToCheck = baud;
 
   const session: Monitor = {
-    open: async (): Promise<Link> => emulator ?? openPort(port ?? '', baud ?? DEFAULT_BAUD),
+    open: async (): Promise<Link> => emulator ?? openSketchPort(port ?? '', baud ?? DEFAULT_BAUD),
     lineEnding: options.eol && LINE_ENDINGS[options.eol],
-    resetsOnOpening: !emulator,
     receive(bytes) {
       const sketchBaud = emulator?.uno.baudRate;
       if (baudToCheck && sketchBaud && Math.abs(sketchBaud / baudToCheck - 1) > BAUD_TOLERANCE) {

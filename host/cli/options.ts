@@ -9,6 +9,11 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
   };
 }
 
+export function repeatable(text: string, earlier: string[] = []): string[] {
+  if (text === '') throw new InvalidArgumentError('It must not be empty.');
+  return [...earlier, text];
+}
+
 export function seedOption(byDefault: string): Option {
   const description = `fix the emulator's noise, so that a run can be replayed (default: ${byDefault})`;
   return new Option('--seed <n>', description).argParser(wholeNumber(0, 2 ** 32 - 1));

@@ -1,7 +1,7 @@
 import MemoryMap from 'nrf-intel-hex';
 import { errorMessage, InputError, lineError } from '../errors.ts';
 import { type Firmware, FLASH_BYTES } from '../link/board.ts';
-import { count, hex } from '../text.ts';
+import { findChipMismatch, tooLarge } from './chip.ts';
 
 /** nrf-intel-hex's complaints, in words that say what became of the file. */
 const PROBLEMS: [complaint: RegExp, problem: string][] = [
@@ -13,6 +13,9 @@ const PROBLEMS: [complaint: RegExp, problem: string][] = [
   [/^Invalid record type/, 'Intel HEX has no record of this type.'],
 ];
 
+/** Enough for the whole flash at a byte a record. */
+const RECORD_LIMIT = 40_000;
+
 interface HexRecord {
   line: number;
   text: string;
@@ -21,13 +24,19 @@ interface HexRecord {
 /** Reads Intel HEX. `name` is what error messages call the file. */
 export function parseHex(text: string, name: string): Firmware {
   const records = readRecords(text, name);
-  checkAddresses(records, name);
+  // Checksums come first, because a damaged record can seem to lie anywhere.
   const blocks = [...readBlocks(records, name)];
+  checkAddresses(records, name);
   if (blocks.length === 0) throw new InputError(`${name} holds no program.`);
   const flash = new Uint8Array(Math.max(...blocks.map(([address, bytes]) => address + bytes.length))).fill(
     0xff,
   );
   for (const [address, bytes] of blocks) flash.set(bytes, address);
+  const mismatch = findChipMismatch(flash);
+  if (mismatch) {
+    const record = dataRecords(records).find(({ end }) => end > mismatch.address);
+    throw lineError(name, record?.line ?? 1, mismatch.problem);
+  }
   return { name, flash, startAddress: Math.min(...blocks.map(([address]) => address)) };
 }
 
@@ -36,6 +45,9 @@ function readRecords(text: string, name: string): HexRecord[] {
     .split(/\r\n?|\n/)
     .map((line, index) => ({ line: index + 1, text: line.replace(/[\s\u200b]/g, '') }))
     .filter((record) => record.text !== '');
+  if (records.length > RECORD_LIMIT) {
+    throw new InputError(`${name} has far more lines than 32 KB of flash can need. Is it for another chip?`);
+  }
   if (records.length === 0) throw new InputError(`${name} is empty.`);
   for (const { line, text } of records) {
     if (!/^:[\da-f]*$/i.test(text)) {
@@ -59,19 +71,21 @@ function readBlocks(records: HexRecord[], name: string): Map<number, Uint8Array>
   }
 }
 
-/** Goes by records, not by blocks, so as to name the line. */
-function checkAddresses(records: HexRecord[], name: string): void {
+/** Where each record's data ends. nrf-intel-hex merges records into blocks, which have no line to name. */
+function dataRecords(records: HexRecord[]): { line: number; end: number }[] {
   let base = 0;
-  for (const { line, text } of records) {
+  return records.flatMap(({ line, text }) => {
     const field = (start: number, end: number): number => Number.parseInt(text.slice(start, end), 16);
     const [length, offset, type] = [field(1, 3), field(3, 7), field(7, 9)];
     if (type === 2) base = field(9, 13) * 0x10;
     if (type === 4) base = field(9, 13) * 0x10000;
-    if (type !== 0 || base + offset + length <= FLASH_BYTES) continue;
-    const problem =
-      `the image reaches ${hex(base + offset + length - 1)}, past the ATmega328P's ${count(FLASH_BYTES, 'byte')} ` +
-      'of flash. It is too large, or built for another chip.';
-    const hint = name.includes('with_bootloader') ? ' Use the .hex without the bootloader.' : '';
-    throw lineError(name, line, problem + hint);
-  }
+    return type === 0 ? { line, end: base + offset + length } : [];
+  });
+}
+
+function checkAddresses(records: HexRecord[], name: string): void {
+  const beyond = dataRecords(records).find(({ end }) => end > FLASH_BYTES);
+  if (!beyond) return;
+  const hint = name.includes('with_bootloader') ? ' Use the .hex without the bootloader.' : '';
+  throw lineError(name, beyond.line, tooLarge(beyond.end) + hint);
 }

@@ -1,4 +1,5 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { InputError, UserError } from '../errors.ts';
 import { fileProblem } from './read.ts';
 
@@ -11,6 +12,7 @@ export class LogFile {
     mode: 'append' | 'replace',
   ) {
     try {
+      if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
       this.file = openSync(path, mode === 'append' ? 'a' : 'w');
     } catch (error) {
       throw new InputError(`Cannot write ${path}: ${fileProblem(error)}.`);

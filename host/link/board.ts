@@ -5,6 +5,7 @@ export {
   FLASH_BYTES,
   FLASH_PAGE_BYTES,
   PIN_COUNT,
+  RAMEND,
   SUPPLY_VOLTS,
 } from '../../emulator/index.ts';
 

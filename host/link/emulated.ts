@@ -2,7 +2,7 @@ import { CYCLES_PER_MS, Uno } from '../../emulator/index.ts';
 import type { Firmware } from './board.ts';
 import { describeFault } from './fault.ts';
 import { Inbox, NO_BYTES } from './inbox.ts';
-import type { Link, LinkClosed } from './link.ts';
+import { FirmwareStopped, type Link, type LinkClosed } from './link.ts';
 
 export interface EmulatorOptions {
   firmware: Firmware;
@@ -55,8 +55,7 @@ export class EmulatedLink implements Link {
     const deadline = uno.cycles + Math.ceil(timeoutMs * CYCLES_PER_MS);
     for (;;) {
       if (this.received.length > 0) return this.takeReceived();
-      this.closeIfStopped();
-      if (inbox.closure) throw inbox.closure;
+      this.throwIfStopped();
       if (uno.cycles >= deadline) return NO_BYTES;
       uno.run(Math.min(deadline, uno.cycles + SLICE_CYCLES));
       if (performance.now() >= this.yieldAtMs) {
@@ -64,6 +63,11 @@ export class EmulatedLink implements Link {
         this.yieldAtMs = performance.now() + YIELD_EVERY_MS;
       }
     }
+  }
+
+  /** Lets time pass for halted firmware, whose timers may still be moving its pins. */
+  idleUntil(timeMs: number): void {
+    this.uno.run(Math.ceil(timeMs * CYCLES_PER_MS));
   }
 
   async reset(): Promise<void> {
@@ -82,9 +86,10 @@ export class EmulatedLink implements Link {
     return bytes;
   }
 
-  protected closeIfStopped(): void {
+  protected throwIfStopped(): void {
     const { fault, halted } = this.uno;
-    if (fault) this.inbox.close('fault', describeFault(fault, this.options.firmware));
-    else if (halted) this.inbox.close('halted', 'The firmware has halted, with interrupts off.');
+    if (this.inbox.closure) throw this.inbox.closure;
+    if (fault) throw new FirmwareStopped(true, describeFault(fault, this.options.firmware));
+    if (halted) throw new FirmwareStopped(false, 'The firmware has halted, with interrupts off.');
   }
 }

@@ -1,12 +1,7 @@
 import { UserError } from '../errors.ts';
 
-/**
- * - `closed`: by `close()`.
- * - `lost`: the device went away.
- * - `halted`: the emulated firmware stopped for good.
- * - `fault`: the emulated firmware crashed.
- */
-export type CloseReason = 'closed' | 'lost' | 'halted' | 'fault';
+/** Either `close()` was called, or the device went away. */
+export type CloseReason = 'closed' | 'lost';
 
 export class LinkClosed extends UserError {
   constructor(
@@ -15,6 +10,20 @@ export class LinkClosed extends UserError {
   ) {
     super(message);
   }
+}
+
+/** Emulated firmware has halted for good, or has crashed. The link stays open, and a reset revives it. */
+export class FirmwareStopped extends UserError {
+  constructor(
+    readonly crashed: boolean,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function isHalt(error: unknown): error is FirmwareStopped {
+  return error instanceof FirmwareStopped && !error.crashed;
 }
 
 /** A byte stream to a board's UART. tests/link/contract.ts holds every link to this contract. */
@@ -37,7 +46,7 @@ export interface Link {
   /**
    * Resolves with the next bytes as soon as there are any, or with none after `timeoutMs` of board time.
    * Once the link has closed and all that it received has been read, rejects with LinkClosed; so does a
-   * read that is pending then. One read at a time.
+   * read that is pending then. The emulator also rejects with FirmwareStopped. One read at a time.
    */
   read(timeoutMs: number): Promise<Uint8Array>;
 

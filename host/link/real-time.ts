@@ -18,8 +18,7 @@ export class RealTimeLink extends EmulatedLink {
     const deadline = this.now() + timeoutMs;
     for (;;) {
       if (this.received.length > 0) return this.takeReceived();
-      this.closeIfStopped();
-      if (this.inbox.closure) throw this.inbox.closure;
+      this.throwIfStopped();
       if (this.now() >= deadline) return NO_BYTES;
       await this.inbox.doze(Math.min(TICK_MS, deadline - this.now()));
       this.pacer.catchUp();

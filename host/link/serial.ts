@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { SerialPort } from 'serialport';
 import { errorCode, errorMessage, UserError } from '../errors.ts';
-import type { Link } from './link.ts';
 import { WiredLink } from './wired.ts';
 
 /**
@@ -21,7 +20,7 @@ export async function openSerial(
   path: string,
   baud: number,
   binding: Binding = SerialPort.binding,
-): Promise<Link> {
+): Promise<WiredLink> {
   const port = await binding.open({ path, baudRate: baud }).catch((error: unknown) => {
     throw new UserError(explainOpenFailure(path, errorMessage(error)));
   });

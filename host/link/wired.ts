@@ -4,6 +4,8 @@ import type { Link, LinkClosed } from './link.ts';
 const BITS_PER_BYTE = 10;
 /** Long enough to discharge the capacitor that couples DTR to the reset pin. */
 const DTR_RELEASED_MS = 100;
+/** A bootloader has handed over to the sketch by then. */
+const BOOTLOADER_MS = 2000;
 
 /** An open port, as an operating system or a browser offers it. */
 export interface Wire {
@@ -21,6 +23,7 @@ export class WiredLink implements Link {
   private writing: Promise<void> = Promise.resolve();
   private closing: Promise<void> | undefined = undefined;
   private allSentAtMs = 0;
+  private held: Uint8Array[] | undefined = undefined;
 
   constructor(
     readonly name: string,
@@ -35,7 +38,8 @@ export class WiredLink implements Link {
   }
 
   get unsentBytes(): number {
-    return Math.ceil(Math.max(0, this.allSentAtMs - this.now()) / this.msPerByte);
+    const onTheWire = Math.ceil(Math.max(0, this.allSentAtMs - this.now()) / this.msPerByte);
+    return (this.held ?? []).reduce((sum, bytes) => sum + bytes.length, onTheWire);
   }
 
   now(): number {
@@ -44,6 +48,7 @@ export class WiredLink implements Link {
 
   write(bytes: Uint8Array): void {
     if (this.inbox.closure) return;
+    if (this.held) return void this.held.push(bytes);
     this.allSentAtMs = Math.max(this.allSentAtMs, this.now()) + bytes.length * this.msPerByte;
     this.writing = this.writing.then(() => this.wire.write(bytes)).catch(() => this.lose());
   }
@@ -70,6 +75,12 @@ export class WiredLink implements Link {
     return this.closing;
   }
 
+  /** Holds what is written until the board first speaks, or has had time to start: a bootloader would swallow it. */
+  waitForSketch(): void {
+    this.held = [];
+    setTimeout(() => this.release(), BOOTLOADER_MS).unref();
+  }
+
   /** The device has gone. */
   lose(): void {
     this.inbox.close('lost', `Lost ${this.name}: it was unplugged or switched off.`);
@@ -81,6 +92,15 @@ export class WiredLink implements Link {
   }
 
   private async receive(): Promise<void> {
-    while (!this.inbox.closure) this.inbox.put(await this.wire.read());
+    while (!this.inbox.closure) {
+      this.inbox.put(await this.wire.read());
+      this.release();
+    }
+  }
+
+  private release(): void {
+    const { held = [] } = this;
+    this.held = undefined;
+    for (const bytes of held) this.write(bytes);
   }
 }

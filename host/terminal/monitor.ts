@@ -5,7 +5,6 @@ export interface Monitor {
   open(): Promise<Link>;
   /** Undefined unless the user chose one. */
   lineEnding: string | undefined;
-  resetsOnOpening: boolean;
   /** Logs the board's bytes, and returns them as they should be shown. */
   receive(bytes: Uint8Array): Uint8Array;
 }

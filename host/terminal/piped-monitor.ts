@@ -1,25 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Link, LinkClosed } from '../link/link.ts';
+import { isHalt, type Link } from '../link/link.ts';
 import type { Monitor } from './monitor.ts';
 import { writeOut } from './output.ts';
 
 /** After the end of input, this much silence means that the board has finished. It outlasts `delay(1000)`. */
 const QUIET_MS = 1500;
-/** What is sent while a bootloader runs is lost, so input waits until the board speaks, or this long. */
-const BOOTLOADER_MS = 2000;
 const POLL_MS = 50;
 const SEND_AHEAD_BYTES = 1024;
 
 /** Copies stdin to the board and the board to stdout. */
 export async function monitorThroughPipes(monitor: Monitor): Promise<void> {
   const link = await monitor.open();
-  const listeningAtMs = link.now() + (monitor.resetsOnOpening ? BOOTLOADER_MS : 0);
-  let boardHasSpoken = false;
   let inputEnded = false;
-  const hasRoom = (): boolean =>
-    (boardHasSpoken || link.now() >= listeningAtMs) && link.unsentBytes < SEND_AHEAD_BYTES;
   // Input that cannot be read has ended, as has input that is cut off below.
-  void sendInput(link, monitor.lineEnding, hasRoom)
+  void sendInput(link, monitor.lineEnding)
     .catch(() => {})
     .then(() => {
       inputEnded = true;
@@ -31,20 +25,18 @@ export async function monitorThroughPipes(monitor: Monitor): Promise<void> {
       const bytes = await link.read(POLL_MS);
       if (bytes.length > 0 || !inputEnded || link.unsentBytes !== unsent) activeAtMs = link.now();
       unsent = link.unsentBytes;
-      if (bytes.length === 0) continue;
-      boardHasSpoken = true;
-      await writeOut(monitor.receive(bytes));
+      if (bytes.length > 0) await writeOut(monitor.receive(bytes));
     }
     if (unsent > 0) console.error('The sketch never turned its serial port on, so the input was not read.');
   } catch (error) {
-    if (!(error instanceof LinkClosed) || error.reason !== 'halted') throw error;
+    if (!isHalt(error)) throw error;
   } finally {
     process.stdin.destroy();
     await link.close();
   }
 }
 
-async function sendInput(link: Link, lineEnding: string | undefined, hasRoom: () => boolean): Promise<void> {
+async function sendInput(link: Link, lineEnding: string | undefined): Promise<void> {
   let afterCr = false;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
     let bytes = chunk;
@@ -55,7 +47,7 @@ async function sendInput(link: Link, lineEnding: string | undefined, hasRoom: ()
       bytes = Buffer.from(rest.replace(/\r\n?|\n/g, lineEnding), 'latin1');
     }
     for (let at = 0; at < bytes.length; at += SEND_AHEAD_BYTES) {
-      while (!hasRoom()) await sleep(5, undefined, { ref: false });
+      while (link.unsentBytes >= SEND_AHEAD_BYTES) await sleep(5, undefined, { ref: false });
       link.write(bytes.subarray(at, at + SEND_AHEAD_BYTES));
     }
   }

@@ -1,4 +1,4 @@
-import { type Link, LinkClosed } from '../link/link.ts';
+import { isHalt, type Link } from '../link/link.ts';
 import { printable, utf8 } from '../text.ts';
 import type { Monitor } from './monitor.ts';
 import type { Prompt } from './prompt.ts';
@@ -11,7 +11,7 @@ export async function monitorInTerminal(monitor: Monitor): Promise<void> {
   try {
     await whileConnected(monitor.open, (link, prompt) => converse(monitor, link, prompt));
   } catch (error) {
-    if (!(error instanceof LinkClosed) || error.reason !== 'halted') throw error;
+    if (!isHalt(error)) throw error;
     console.error(error.message);
   }
 }

@@ -1,8 +1,9 @@
 /** Measures every speed target. Name some sections to run only those. */
 import { flash } from './flash.ts';
 import { play } from './play.ts';
+import { testing } from './testing.ts';
 
-const SECTIONS = { play, flash };
+const SECTIONS = { play, flash, testing };
 
 const named = process.argv.slice(2);
 if (!named.every((name) => name in SECTIONS)) {

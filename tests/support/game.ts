@@ -1,37 +1,33 @@
-import { loadFirmware } from '../../host/files/firmware.ts';
-import { EmulatedLink } from '../../host/link/emulated.ts';
+import { SHIPPED_HEX } from '../../host/paths.js';
+import { boot } from '../../host/testing/boot.ts';
 
 export const CLASSIC = 'Game classic: 4 pegs of 012345, 10 rounds';
 
-const firmware = loadFirmware();
+const linesOf = (text: string) => text.split('\r\n').slice(0, -1);
 
-/** The shipped hex, spoken to through its UART with no client in between. */
+/** The shipped hex on the testing library's board, spoken to through its UART with no client in between. */
 export async function powerOn(options = {}) {
-  const link = new EmulatedLink({ firmware, ...options });
-  const read = async (ms: number, isDone = (_: string) => false) => {
-    let text = '';
-    for (const end = link.now() + ms; link.now() < end && !isDone(text); ) {
-      text += String.fromCharCode(...(await link.read(end - link.now())));
-    }
-    return text.split('\r\n').slice(0, -1);
-  };
-  const board = {
-    link,
-    send: (text: string) => link.write(Buffer.from(text, 'latin1')),
+  const board = await boot(SHIPPED_HEX, options);
+  const game = {
+    board,
+    /** A byte a character. */
+    send: (text: string) => board.send(Buffer.from(text, 'latin1')),
     /** The lines up to the next prompt. */
-    reply: () => read(5000, (text) => text.endsWith('?\r\n')),
-    /** Every line in the next `ms`. */
-    linesWithin: (ms: number) => read(ms),
+    reply: async () => linesOf(await board.waitFor('?\r\n', { timeoutMs: 5000 })),
+    async linesWithin(ms: number) {
+      await board.advance(ms);
+      return linesOf(board.takeOutput());
+    },
     ask(line: string) {
-      board.send(`${line}\n`);
-      return board.reply();
+      game.send(`${line}\n`);
+      return game.reply();
     },
   };
-  return { ...board, greeting: await board.reply() };
+  return { ...game, greeting: await game.reply() };
 }
 
 export async function startGame(level: string, code: string) {
-  const board = await powerOn();
-  await board.ask(`new ${level} ${code}`);
-  return board;
+  const game = await powerOn();
+  await game.ask(`new ${level} ${code}`);
+  return game;
 }

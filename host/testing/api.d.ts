@@ -1,0 +1,61 @@
+/** Headless tests for any Uno sketch, from any test runner. docs/testing.md is the guide. */
+
+/** As on the Uno's headers: 0 to 13, or A0 to A5 (also numbered 14 to 19). */
+export type Pin = number | 'A0' | 'A1' | 'A2' | 'A3' | 'A4' | 'A5';
+
+export interface BootOptions {
+  /** Fixes the noise on floating analog pins. 0 by default. */
+  seed?: number;
+  /** All 1,024 bytes. Blank by default. */
+  eeprom?: Uint8Array;
+}
+
+export interface WaitOptions {
+  /** In board time. 30,000 by default. */
+  timeoutMs?: number;
+}
+
+/**
+ * An emulated Uno. It runs only inside `waitFor` and `advance`, so await each before the next, and there
+ * is nothing to close. Both reject if the firmware crashes.
+ */
+export interface Board {
+  /** Board time since power-on. */
+  readonly timeMs: number;
+
+  /** Queues input for the UART, which takes it at the line rate. Text goes as UTF-8, with no newline added. */
+  send(data: string | Uint8Array): void;
+
+  /**
+   * Runs until the unread output holds `text`, and returns that output up to the end of the text.
+   * Rejects at the timeout, or at once if the firmware halts, and then leaves the output unread.
+   */
+  waitFor(text: string, options?: WaitOptions): Promise<string>;
+
+  /** The same for a pattern, which is tried when a line ends or the output pauses. Returns the match. */
+  waitFor(pattern: RegExp, options?: WaitOptions): Promise<RegExpExecArray>;
+
+  /** Runs for `ms` of board time. What is printed meanwhile stays unread. */
+  advance(ms: number): Promise<void>;
+
+  /** Returns all the unread output, without running the board. */
+  takeOutput(): string;
+
+  /** Whether the pin is high. */
+  readPin(pin: Pin): boolean;
+
+  /** Drives a pin high or low from outside, or with null lets it float again. */
+  setPin(pin: Pin, high: boolean | null): void;
+
+  /** Applies 0 to 5 V to a pin. */
+  setVoltage(pin: Pin, volts: number): void;
+
+  /** A copy of all 1,024 bytes. */
+  readEeprom(): Uint8Array;
+
+  /** Presses the reset button, and drops unread output and unsent input. */
+  reset(): Promise<void>;
+}
+
+/** Powers up a fresh board with a .hex, an .elf, or a folder that has wokwi.toml. */
+export function boot(firmware: string | URL, options?: BootOptions): Promise<Board>;

@@ -1,0 +1,8 @@
+// JavaScript, so that any runner can import it. api.d.ts has the types.
+import { load } from '../bin/load.js';
+
+/** @type {typeof import('./api.d.ts').boot} */
+export async function boot(firmware, options) {
+  const harness = /** @type {typeof import('./boot.ts')} */ (await load('host/testing/boot.ts'));
+  return harness.boot(firmware, options);
+}

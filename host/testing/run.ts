@@ -1,0 +1,157 @@
+import { UserError } from '../errors.ts';
+import { isHalt } from '../link/link.ts';
+import { Failure, type Harness, quoted, WaitTimedOut } from './harness.ts';
+import { TextMatcher } from './matcher.ts';
+import type { Scenario, Step } from './scenario.ts';
+
+/** The longest that a run goes on past its last expectation, to let the line end. */
+const FINISH_LINE_MS = 1000;
+const PIN_POLL_MS = 0.02;
+
+export interface TestCase {
+  scenario: Scenario | undefined;
+  expectTexts: string[];
+  failTexts: string[];
+  input: Uint8Array | undefined;
+  /** Infinite for no limit. */
+  timeoutMs: number;
+}
+
+export interface Verdict {
+  /** `ran-out` is reaching the time limit with nothing left to expect; `timed-out` is reaching it too soon. */
+  outcome: 'passed' | 'failed' | 'timed-out' | 'ran-out';
+  message: string;
+}
+
+class OutOfTime extends Failure {}
+
+/** One test on one fresh board. It passes only when every expectation given has held. */
+export class Run {
+  private readonly expected: TextMatcher[];
+  private readonly forbidden: TextMatcher[];
+  private where = '';
+
+  constructor(
+    private readonly board: Harness,
+    private readonly test: TestCase,
+  ) {
+    this.expected = test.expectTexts.map((text) => new TextMatcher(text));
+    this.forbidden = test.failTexts.map((text) => new TextMatcher(text));
+  }
+
+  async judge(onOutput: (bytes: Uint8Array) => void): Promise<Verdict> {
+    const { board, test } = this;
+    const matchers = [...this.expected, ...this.forbidden];
+    board.onOutput = (bytes) => {
+      onOutput(bytes);
+      for (const matcher of matchers) for (const byte of bytes) matcher.feed(byte);
+      // At the end of its line, so that the report shows all of it.
+      if (board.output.endsLine) this.refuseForbidden();
+    };
+    try {
+      if (test.input) board.send(test.input);
+      for (const [index, step] of test.scenario?.steps.entries() ?? []) {
+        this.where = `${test.scenario?.path}:${step.line}: step ${index + 1}, ${step.title}\n`;
+        await this.perform(step);
+        this.refuseForbidden();
+      }
+      this.where = '';
+      const verdict = await this.conclude();
+      this.refuseForbidden();
+      return verdict;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      const cause = this.forbiddenFailure() ?? error;
+      const message = this.where + (cause instanceof Failure ? cause.message : board.explain(cause.message));
+      return { outcome: cause instanceof OutOfTime ? 'timed-out' : 'failed', message };
+    }
+  }
+
+  private get leftMs(): number {
+    return Math.max(0, this.test.timeoutMs - this.board.timeMs);
+  }
+
+  private async perform({ action, timeoutMs }: Step): Promise<void> {
+    const { board, leftMs } = this;
+    // A step's own timeout is a failed expectation. The run's limit, if it comes first, is a timeout.
+    const limitComesFirst = timeoutMs !== undefined ? timeoutMs > leftMs : action.kind === 'wait';
+    const patienceMs = limitComesFirst ? leftMs : (timeoutMs ?? 0);
+    try {
+      switch (action.kind) {
+        case 'wait':
+          return void (await board.waitFor(action.wanted, { timeoutMs: patienceMs }));
+        case 'expect-pin':
+          return await this.expectPin(action.pin, action.pinName, action.high, patienceMs);
+        case 'delay':
+          await board.advance(Math.min(action.ms, leftMs));
+          if (action.ms > leftMs) throw new OutOfTime(board.explain('The run timed out during this delay.'));
+          return;
+        case 'write':
+          return board.send(action.bytes);
+        case 'set-pin':
+          return board.setPin(action.pin, action.high);
+        case 'set-voltage':
+          return board.setVoltage(action.pin, action.volts);
+        case 'reset':
+          return await board.reset();
+      }
+    } catch (error) {
+      throw error instanceof WaitTimedOut && limitComesFirst ? new OutOfTime(error.message) : error;
+    }
+  }
+
+  private async expectPin(pin: number, name: string, high: boolean, patienceMs: number): Promise<void> {
+    const { board } = this;
+    for (
+      const untilMs = board.timeMs + patienceMs;
+      board.readPin(pin) !== high;
+      await board.advance(PIN_POLL_MS)
+    ) {
+      if (board.timeMs < untilMs) continue;
+      throw new WaitTimedOut(
+        board.explain(`Expected pin ${name} to be ${Number(high)}, and it is ${Number(!high)}.`),
+      );
+    }
+  }
+
+  /** Waits for the expected texts. With no expectation at all, the firmware runs until it halts. */
+  private async conclude(): Promise<Verdict> {
+    const { board, expected } = this;
+    const hasGoal = expected.length > 0 || this.test.scenario !== undefined;
+    const missing = (): string =>
+      `Expected ${expected.flatMap(({ found, text }) => (found ? [] : quoted(text))).join(' and ')}`;
+    const allFound = (): boolean => expected.every(({ found }) => found);
+    const isSettled = (): true | undefined => {
+      board.output.discard();
+      return (hasGoal && allFound()) || this.forbidden.some(({ found }) => found) || undefined;
+    };
+    try {
+      if (await board.runUntil(isSettled, this.leftMs)) {
+        // "done" must not pass a line that goes on to say "done corrupted".
+        const finishMs = Math.min(FINISH_LINE_MS, this.leftMs);
+        await board.runUntil((paused) => paused || board.output.endsLine || undefined, finishMs, true);
+      } else if (allFound()) {
+        return {
+          outcome: 'ran-out',
+          message: board.explain('The run timed out, with the firmware still running.'),
+        };
+      } else {
+        throw new OutOfTime(board.explain(`${missing()}, and timed out.`));
+      }
+    } catch (error) {
+      if (!isHalt(error)) throw error;
+      if (!allFound()) throw new Failure(board.explain(`${missing()}. ${error.message}`));
+    }
+    return { outcome: 'passed', message: '' };
+  }
+
+  private forbiddenFailure(): Failure | undefined {
+    const seen = this.forbidden.find(({ found }) => found);
+    return seen && new Failure(this.board.explain(`The board printed the fail text ${quoted(seen.text)}.`));
+  }
+
+  private refuseForbidden(): void {
+    const failure = this.forbiddenFailure();
+    if (failure) throw failure;
+  }
+}

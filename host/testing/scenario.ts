@@ -1,0 +1,90 @@
+import { dirname } from 'node:path';
+import { InputError } from '../errors.ts';
+import { decodeText } from '../files/encoding.ts';
+import { MIB, readLimited } from '../files/read.ts';
+import { readBoardIds } from '../files/wokwi.ts';
+import { type Action, COMMANDS, duration, type IsBoard } from './steps.ts';
+import { YamlValue } from './yaml-value.ts';
+
+const SCENARIO_LIMIT_BYTES = MIB;
+const FORMAT_VERSION = 1;
+
+/** Wokwi's steps for buttons, sensors and screens. */
+const NEEDS_PARTS = ['set-control', 'take-screenshot', 'touch', 'touch-press', 'touch-move', 'touch-release'];
+const USUAL_BOARD_ID = /uno|nano|arduino|board|mcu|atmega|avr/i;
+
+export interface Step {
+  line: number;
+  /** The command, after the step's name if it has one. */
+  title: string;
+  action: Action;
+  timeoutMs: number | undefined;
+}
+
+export interface Scenario {
+  path: string;
+  name: string;
+  steps: Step[];
+}
+
+/** Reads a scenario file, which is a superset of Wokwi's. */
+export function loadScenario(path: string, projectFolder = dirname(path)): Scenario {
+  const text = decodeText(readLimited(path, SCENARIO_LIMIT_BYTES));
+  if (text.trim() === '') throw new InputError(`${path} is empty.`);
+  // Text copied from a web page is often indented with no-break spaces.
+  const root = YamlValue.parse(
+    text.replace(/^[ \u00a0-]+/gm, (indent) => indent.replaceAll('\u00a0', ' ')),
+    path,
+  );
+  const members = root.members('a scenario', ['steps', 'name', 'version', 'author', 'description']);
+  const version = members.get('version');
+  if (version && Number(version.text('the version')) !== FORMAT_VERSION) {
+    throw version.error(`only scenarios of version ${FORMAT_VERSION} can be read.`);
+  }
+  const steps = members.get('steps');
+  const items = steps?.list('steps') ?? [];
+  if (items.length === 0) throw (steps ?? root).error('the scenario has no steps.');
+
+  const boardIds = readBoardIds(projectFolder);
+  const isBoard: IsBoard = (id) => boardIds?.includes(id) || USUAL_BOARD_ID.test(id);
+  return {
+    path,
+    name: members.get('name')?.text('the name') || path,
+    steps: items.map((item) => readStep(item, isBoard)),
+  };
+}
+
+function readStep(item: YamlValue, isBoard: IsBoard): Step {
+  const { line } = item;
+  if (item.isText && item.text('a step').toLowerCase() === 'reset') {
+    return { line, title: 'reset', action: { kind: 'reset' }, timeoutMs: undefined };
+  }
+  const members = item.members(
+    'a step',
+    [...Object.keys(COMMANDS), 'name', 'timeout', ...NEEDS_PARTS],
+    'step',
+  );
+  const commands = [...members].filter(([key]) => key !== 'name' && key !== 'timeout');
+  if (commands.length === 0) throw item.error('this step has no command.');
+  const [[command, value], second] = commands;
+  if (second)
+    throw second[1].error(`one step has two commands, ${command} and ${second[0]}. Put a dash before each.`);
+  if (NEEDS_PARTS.includes(command)) {
+    throw value.error(
+      `${command} needs a part that is not simulated. Drive the board's pins with set-pin or set-voltage.`,
+    );
+  }
+
+  const action = COMMANDS[command](value, isBoard);
+  const timeout = members.get('timeout');
+  if (timeout && action.kind !== 'wait' && action.kind !== 'expect-pin') {
+    throw timeout.error(`${command} does not wait, so it takes no timeout.`);
+  }
+  const name = members.get('name')?.text('the name');
+  return {
+    line,
+    title: name ? `${name} (${command})` : command,
+    action,
+    timeoutMs: timeout && duration(timeout),
+  };
+}

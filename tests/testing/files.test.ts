@@ -1,0 +1,153 @@
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import MemoryMap from 'nrf-intel-hex';
+import { expect, test } from 'vitest';
+import { plainName } from '../../host/files/elf.ts';
+import { loadFirmware } from '../../host/files/firmware.ts';
+import { loadScenario } from '../../host/testing/scenario.ts';
+import { scratchFile } from '../support/cli.ts';
+import { hexPath, sketch } from '../support/fixtures.ts';
+
+const HEX = readFileSync(hexPath('echo'), 'utf8');
+const HEX_LINES = HEX.trimEnd().split('\n');
+
+const WAYS_TO_SAVE = [
+  ['CRLF and a byte order mark', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ['CR', (text) => text.replaceAll('\n', '\r')],
+  ['blank lines and trailing spaces', (text) => `\n${text.replaceAll('\n', '  \n\n')}`],
+  ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['no last newline', (text) => text.trimEnd()],
+];
+
+function refusal(load, path) {
+  try {
+    load(path);
+  } catch (error) {
+    return `${error.exitCode} ${error.message.replaceAll(`${dirname(path)}/`, '')}`;
+  }
+}
+
+test.each([...WAYS_TO_SAVE, ['lower case', (text) => text.toLowerCase()]])(
+  'a hex with %s loads alike',
+  (_, save) => {
+    expect(loadFirmware(scratchFile('a.hex', save(HEX))).flash).toEqual(sketch('echo').flash);
+  },
+);
+
+test.each([
+  [HEX.slice(0, 100), /^2 a.hex:3: .*truncated/],
+  [HEX.slice(0, 101), /^2 a.hex:3: .*truncated/],
+  [HEX_LINES.slice(0, 5).join('\n'), /^2 a.hex:5: the end-of-file record is missing/],
+  [`\n\n${HEX.replace(HEX_LINES[3], `${HEX_LINES[3].slice(0, -2)}00`)}`, /^2 a.hex:6: the checksum is wrong/],
+  [HEX + HEX, /^2 a.hex:\d+: more records follow/],
+  [`${HEX_LINES[0]}\n${HEX}`, /^2 a.hex:2: this record overlaps/],
+  ['void setup() {}', /^2 a.hex:1: this is not an Intel HEX record/],
+  ['', /^2 a.hex is empty/],
+  [':00000001FF', /^2 a.hex holds no program/],
+  [new MemoryMap([[0, new Uint8Array(32_769)]]).asHexString(), /^2 a.hex:2050: .*too large/],
+  [new MemoryMap([[0x0800_0000, new Uint8Array(4)]]).asHexString(), /^2 a.hex:2: .*another chip/],
+  ['\x7fELF\x01\x01', /^2 a.hex: this ELF file is truncated/],
+])('bad firmware %#', (content, message) => {
+  expect(refusal(loadFirmware, scratchFile('a.hex', content))).toMatch(message);
+});
+
+test('a file past its limit is refused unread', () => {
+  const path = scratchFile('huge', '');
+  truncateSync(path, 2 ** 31);
+  expect(refusal(loadFirmware, path)).toBe('2 Cannot read huge: it is larger than the limit of 16 MiB.');
+  expect(refusal(loadScenario, path)).toBe('2 Cannot read huge: it is larger than the limit of 1 MiB.');
+});
+
+test.each([
+  ['_ZL7descendj', 'descend'],
+  ['_ZN5Print5writeEh.part.0', 'Print::write'],
+  ['_ZN12_GLOBAL__N_15guessE4Text.lto_priv.3', 'guess'],
+  ['_Z4step5Motor', 'step'],
+  ['__vector_16', '__vector_16'],
+])('%s is called %s', (symbol, name) => {
+  expect(plainName(symbol)).toBe(name);
+});
+
+function wokwiFolder(toml) {
+  const folder = dirname(scratchFile('wokwi.toml', toml));
+  writeFileSync(join(folder, 'a.hex'), HEX);
+  return folder;
+}
+
+test.each(WAYS_TO_SAVE)('a wokwi.toml with %s loads alike', (_, save) => {
+  const folder = wokwiFolder(save("[wokwi]\nversion = 1\nfirmware = '.\\a.hex'\nelf = 'unbuilt.elf'\n"));
+  expect(loadFirmware(folder).flash).toEqual(sketch('echo').flash);
+});
+
+test.each([
+  ['[wokwi]\nfirmware = a.hex', /wokwi.toml:2: /],
+  ['\n[wokwi]\nversion = 1', /wokwi.toml:2: this needs a .wokwi. section with firmware/],
+  ["[wokwi]\nfirmware = 'b.hex'", /wokwi.toml:2: there is no file .*Build the sketch first/],
+])('bad wokwi.toml %#', (toml, message) => {
+  expect(refusal(loadFirmware, wokwiFolder(toml))).toMatch(message);
+});
+
+const SCENARIO = `name: all
+version: 1
+author: anyone
+steps:
+  - wait-serial: ready
+  - name: guess
+    write-serial: 0012
+  - write-serial: [65, 0x0a]
+  - delay: 1500us
+  - expect-pin: { part-id: uno, pin: 13, value: 1 }
+  - set-voltage: { name: A1, value: 3.3V }
+  - reset
+`;
+
+test.each([
+  ...WAYS_TO_SAVE,
+  ['capitals', (text) => text.replace(/[\w-]+:|\dus/g, (key) => key.toUpperCase())],
+  ['no-break spaces', (text) => text.replace(/^ +/gm, (indent) => '\u00a0'.repeat(indent.length))],
+])('a scenario with %s loads alike', (_, save) => {
+  expect(loadScenario(scratchFile('s.yaml', save(SCENARIO))).steps.map((step) => step.action)).toEqual([
+    { kind: 'wait', wanted: 'ready' },
+    { kind: 'write', bytes: Uint8Array.of(0x30, 0x30, 0x31, 0x32) },
+    { kind: 'write', bytes: Uint8Array.of(65, 10) },
+    { kind: 'delay', ms: 1.5 },
+    { kind: 'expect-pin', pin: 13, pinName: '13', high: true },
+    { kind: 'set-voltage', pin: 15, volts: 3.3 },
+    { kind: 'reset' },
+  ]);
+});
+
+test.each([
+  ['- wait-seral: x', '3: unknown step "wait-seral". Did you mean "wait-serial"?'],
+  ['- explode: 1', '3: unknown step "explode". Use one of'],
+  ['- delay: 1s\n  wait-serial: x', '4: one step has two commands, delay and wait-serial'],
+  ['- delay: 1s\n  delay: 2s', '4: this is not valid YAML'],
+  [
+    '- set-control: { part-id: btn1, control: pressed, value: 1 }',
+    '3: set-control needs a part that is not simulated',
+  ],
+  ['- expect-pin: { part-id: led1, name: A, value: 1 }', '3: the part "led1" is not simulated'],
+  ['- expect-pin: { name: 20, value: 1 }', '3: there is no pin "20"'],
+  ['- expect-pin: { name: 2, value: 2 }', '3: the value of a digital pin is 0 or 1'],
+  ['- set-voltage: { name: A0, value: 12 }', '3: the value must be from 0 to 5 volts'],
+  ['- delay: 100', '3: a time is a number and a unit'],
+  ['- delay: 1s\n  timeout: 1s', '4: delay does not wait'],
+  ['- wait-serial:', '3: wait-serial needs some text'],
+  ['- wait-serial: [ok]', '3: wait-serial must be text'],
+  ['- wait-regex: (', '3: Invalid regular expression'],
+  ['- write-serial: [256]', '3: a byte is a number from 0 to 255'],
+  ['- name: nothing', '3: this step has no command'],
+  ['- wait-serial ready', '3: a step must be made of "key: value" pairs'],
+])('the step %j is refused with its line', (step, message) => {
+  const path = scratchFile('s.yaml', `steps:\n- delay: 1ms\n${step}\n`);
+  expect(refusal(loadScenario, path)).toContain(`2 s.yaml:${message}`);
+});
+
+test('diagram.json can give the board any id', () => {
+  const path = scratchFile('s.yaml', 'steps:\n- expect-pin: { part-id: brain, name: 2, value: 0 }');
+  writeFileSync(
+    join(dirname(path), 'diagram.json'),
+    '{"parts": [{"type": "wokwi-arduino-uno", "id": "brain"}]}',
+  );
+  expect(loadScenario(path).steps).toHaveLength(1);
+});

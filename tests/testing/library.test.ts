@@ -1,0 +1,87 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { boot } from '../../host/testing/index.js';
+import { TextMatcher } from '../../host/testing/matcher.ts';
+import { Output, UNREAD_LIMIT_BYTES } from '../../host/testing/output.ts';
+import { hexPath } from '../support/fixtures.ts';
+
+test('waits consume one buffer in order, and match unfinished lines', async () => {
+  const board = await boot(hexPath('echo'));
+  board.send('one two one é');
+  await board.advance(100);
+  expect(await board.waitFor('one')).toBe('ready\r\none');
+  expect(await board.waitFor('one')).toBe(' two one');
+  await expect(board.waitFor('two', { timeoutMs: 50 })).rejects.toThrow(
+    /^Expected "two", and timed out.\nBoard time: 150.00\d ms\nLast output:\n {2}\| ready\n {2}\| one two one é$/,
+  );
+  expect(await board.waitFor('é')).toBe(' é');
+});
+
+test('a pattern gets the whole of a number, in a finished line or not', async () => {
+  const board = await boot(hexPath('echo'));
+  board.send('é=1234\r\n\xff x=5678');
+  expect((await board.waitFor(/=(\d+)/g))[1]).toBe('1234');
+  expect((await board.waitFor(/=(\d+)/g))[1]).toBe('5678');
+  expect(board.takeOutput()).toBe('');
+});
+
+test('pins, voltages, EEPROM and reset', async () => {
+  const board = await boot(hexPath('pins'), { eeprom: new Uint8Array(1024).fill(41) });
+  await board.waitFor('boot 42');
+  board.setPin(2, false);
+  board.setVoltage('A0', 2.5);
+  board.send('ba1');
+  expect(await board.waitFor('on> ')).toBe('\r\nbutton 0\r\nanalog 512\r\non> ');
+  expect(board.readPin(13)).toBe(true);
+  await board.reset();
+  expect(board.readPin(13)).toBe(false);
+  await board.waitFor('boot 43');
+  expect(board.readEeprom()[0]).toBe(43);
+});
+
+test('halted firmware fails a wait at once, lets time pass, and can be reset', async () => {
+  const board = await boot(hexPath('watchdog'));
+  await expect(board.waitFor('done 5')).rejects.toThrow('has halted');
+  const haltedAtMs = board.timeMs;
+  expect(haltedAtMs).toBeLessThan(200);
+  await board.advance(1000);
+  expect(board.timeMs).toBeCloseTo(haltedAtMs + 1000, 2);
+  await board.reset();
+  expect(await board.waitFor('\n')).toBe('boot 1\r\n');
+});
+
+test('a crash rejects, and misuse is named', async () => {
+  const board = await boot(hexPath('recursion'));
+  const running = board.advance(100);
+  await expect(board.advance(1)).rejects.toThrow('Await each');
+  await expect(running).rejects.toThrow(/crashed at 0x[\da-f]{4}: stack overflow/);
+  await expect(board.advance(Number.NaN)).rejects.toThrow('0 ms or more');
+  expect(() => board.readPin('A6')).toThrow('There is no pin A6');
+  expect(() => board.setVoltage('A0', 12)).toThrow('0 to 5 V');
+  await expect(boot(hexPath('echo'), { eeprom: new Uint8Array(3) })).rejects.toThrow('1024 bytes');
+});
+
+test('the matcher agrees with indexOf', () => {
+  const text = (maxLength) => fc.stringMatching(new RegExp(`^[ab]{1,${maxLength}}$`));
+  fc.assert(
+    fc.property(text(6), text(30), (wanted, stream) => {
+      const matcher = new TextMatcher(wanted);
+      const end = Buffer.from(stream).findIndex((byte) => {
+        matcher.feed(byte);
+        return matcher.found;
+      });
+      expect(end).toBe(stream.includes(wanted) ? stream.indexOf(wanted) + wanted.length - 1 : -1);
+    }),
+    { seed: 4, numRuns: 2000 },
+  );
+});
+
+test('unread output is bounded, and says when it has dropped some', () => {
+  const output = new Output();
+  const megabyte = Buffer.alloc(1 << 20, 'x');
+  for (let i = 0; i < 15; i++) output.append(megabyte);
+  expect(output.overflowed).toBe(false);
+  for (let i = 0; i < 25; i++) output.append(megabyte);
+  expect(output.overflowed).toBe(true);
+  expect(output.take().length).toBeLessThan(2 * UNREAD_LIMIT_BYTES);
+});
