@@ -1,5 +1,7 @@
 #include "code.h"
 
+#include "random.h"
+
 Reply score(const Code &secret, const Code &guess, uint8_t pegs) {
   // Each peg of the secret can match only once, which is what repeated symbols trip up.
   uint8_t unmatched[MAX_SYMBOLS] = {};
@@ -16,12 +18,7 @@ Reply score(const Code &secret, const Code &guess, uint8_t pegs) {
   return {exact, static_cast<uint8_t>(shared - exact)};
 }
 
-Code drawCode(const Rules &rules, uint32_t (*nextWord)()) {
-  Code code = {};
-  for (uint8_t placed = 0; placed < rules.pegs;) {
-    // Drawing again, where a remainder would favour the low symbols.
-    const uint8_t symbol = nextWord() >> 28;
-    if (symbol < rules.symbols) code.peg[placed++] = symbol;
-  }
-  return code;
+Code numberedCode(const Rules &rules, uint32_t number) {
+  uint32_t state = scramble(number);
+  return drawCode(rules, [&state] { return scramble(state += WEYL_STEP); });
 }

@@ -3,6 +3,7 @@
 #include <avr/wdt.h>
 
 #include "idle.h"
+#include "random.h"
 
 namespace {
 
@@ -14,15 +15,8 @@ volatile uint8_t jitterSamples;
 uint32_t pool;
 uint8_t analogPin;
 
-// A bijection in which each bit of the input moves about half of the output.
-uint32_t scramble(uint32_t value) {
-  value = (value ^ (value >> 16)) * 0x85ebca6b;
-  value = (value ^ (value >> 13)) * 0xc2b2ae35;
-  return value ^ (value >> 16);
-}
-
 void stir(uint32_t sample) {
-  pool = scramble(pool + 0x9e3779b9) ^ sample;
+  pool = scramble(pool + WEYL_STEP) ^ sample;
 }
 
 uint16_t readNextAnalogPin() {

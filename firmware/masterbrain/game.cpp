@@ -4,14 +4,24 @@
 
 void Game::start(Rules newRules) {
   rules = newRules;
+  solving = false;
+  ranked = true;
   hasSecret = false;
+  secret = {};
   played = 0;
 }
 
 void Game::start(Rules newRules, const Code &chosenSecret) {
   start(newRules);
+  ranked = false;
   hasSecret = true;
   secret = chosenSecret;
+}
+
+void Game::startSolving(Rules newRules) {
+  start(newRules);
+  solving = true;
+  ranked = false;
 }
 
 void Game::ensureSecret() {
@@ -20,6 +30,15 @@ void Game::ensureSecret() {
   hasSecret = true;
 }
 
-void Game::play(const Code &guess) {
-  rounds[played++] = {guess, score(secret, guess, rules.pegs)};
+void Stats::count(const Game &game) {
+  if (!game.ranked) return;
+  played++;
+  if (!game.won()) {
+    streak = 0;
+    return;
+  }
+  won++;
+  streak++;
+  roundsInWins += game.played;
+  if (won == 1 || game.played < best) best = game.played;
 }

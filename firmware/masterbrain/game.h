@@ -1,4 +1,4 @@
-// The game in progress.
+// Everything that the board remembers: the game in progress, and the statistics.
 #pragma once
 #include "code.h"
 
@@ -9,6 +9,8 @@ struct Round {
 
 struct Game {
   Rules rules;
+  bool solving;  // the board guesses and the player answers
+  bool ranked;   // it counts in the statistics
   // A random secret is drawn only when first needed, so that the player's timing is mixed into it.
   bool hasSecret;
   Code secret;
@@ -17,9 +19,26 @@ struct Game {
 
   void start(Rules newRules);
   void start(Rules newRules, const Code &chosenSecret);
+  void startSolving(Rules newRules);
   void ensureSecret();
-  void play(const Code &guess);
+  void add(const Code &guess, Reply reply) { rounds[played++] = {guess, reply}; }
 
   bool won() const { return played > 0 && rounds[played - 1].reply.exact == rules.pegs; }
   bool over() const { return won() || played == rules.rounds; }
+};
+
+struct Stats {
+  uint32_t played;
+  uint32_t won;
+  uint32_t roundsInWins;
+  uint32_t streak;  // of wins, up to the last game
+  uint8_t best;
+
+  // A game that is not won counts as lost.
+  void count(const Game &game);
+};
+
+struct State {
+  Game game;
+  Stats stats[LEVEL_COUNT];
 };

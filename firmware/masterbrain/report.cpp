@@ -1,177 +1,87 @@
 #include "report.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-
-#include "line.h"
-#include "uart.h"
-
-namespace {
-
-// Sends text from flash. A '\n' goes out as CRLF.
-void put(PGM_P text) {
-  while (const char c = pgm_read_byte(text++)) {
-    if (c == '\n') uart::write('\r');
-    uart::write(c);
-  }
-}
-
-void putNumber(uint32_t number, uint8_t base = 10) {
-  char digits[11];
-  for (const char *digit = ultoa(number, digits, base); *digit; digit++) uart::write(*digit);
-}
-
-void putCount(uint32_t count, PGM_P noun) {
-  putNumber(count);
-  put(noun);
-  if (count != 1) uart::write('s');
-}
-
-void putCode(const Code &code, const Rules &rules) {
-  for (uint8_t i = 0; i < rules.pegs; i++) uart::write(rules.symbol(code.peg[i]));
-}
-
-void putSymbols(const Rules &rules) {
-  for (uint8_t i = 0; i < rules.symbols; i++) uart::write(rules.symbol(i));
-}
-
-void putReply(Reply reply) {
-  uart::write('0' + reply.exact);
-  uart::write('0' + reply.misplaced);
-}
-
-void putRound(const Game &game, uint8_t index) {
-  put(PSTR("Round "));
-  putNumber(index + 1);
-  put(PSTR(": "));
-  putCode(game.rounds[index].guess, game.rules);
-  put(PSTR(" -> "));
-  putReply(game.rounds[index].reply);
-  put(PSTR("\n"));
-}
-
-bool endError(PGM_P text) {
-  put(text);
-  put(PSTR("\n"));
-  return false;
-}
-
-}  // namespace
+#include "print.h"
 
 void report::banner() {
   // The empty line parts the banner from whatever a bootloader or a reset left on the wire.
-  put(PSTR("\n"
-           "Masterbrain 1.0.0, protocol 1\n"
-           "Replies are two digits: exact, then misplaced. Send help for more.\n"));
+  print(PSTR("\n"
+             "Masterbrain 1.0.0, protocol 1\n"
+             "Replies are two digits: exact, then misplaced. Send help for more.\n"));
 }
 
 void report::help(const Rules &rules) {
-  put(PSTR("Find the hidden code: "));
-  putCount(rules.pegs, PSTR(" peg"));
-  put(PSTR(" of "));
-  putSymbols(rules);
-  put(PSTR(", repeats allowed.\n"
-           "A reply is two digits: how many pegs are exact, then how many more are right but misplaced.\n"
-           "  new [LEVEL]  start again\n"
-           "  new LEVEL CODE  a friend sets the code\n"
-           "  giveup  reveal the code\n"
-           "  status  the game so far\n"));
+  print(PSTR("Find the hidden code: % pegs of %, %.\n"), rules.pegs, Field::symbolsOf(rules),
+        rules.unique ? PSTR("all different") : PSTR("repeats allowed"));
+  print(PSTR("A reply counts the pegs that are exact, then those that are right but misplaced.\n"
+             "  new [LEVEL]     classic, beginner, intermediate or advanced\n"
+             "  new LEVEL CODE  a friend sets the code\n"
+             "  new LEVEL #N    a numbered game, the same on every board\n"
+             "  new custom PEGS SYMBOLS ROUNDS [unique]\n"
+             "  hint            a good next guess\n"
+             "  giveup          reveal the code\n"
+             "  solve [LEVEL]   the board breaks your code; you answer\n"
+             "  undo            take back an answer\n"
+             "  stats           wins at each level\n"
+             "  status          the game so far\n"
+             "  help            this list\n"));
 }
 
 void report::status(Text token) {
-  put(PSTR("Status"));
-  if (!token.empty()) uart::write(' ');
-  for (const char c : token) uart::write(c);
-  put(PSTR("\n"));
+  print(token.empty() ? PSTR("Status") : PSTR("Status "));
+  for (const char c : token) Field(c).send();
+  print(PSTR("\n"));
 }
 
 void report::gameSoFar(const Game &game) {
   const Rules &rules = game.rules;
-  put(PSTR("Game "));
-  put(rules.name());
-  put(PSTR(": "));
-  putNumber(rules.pegs);
-  put(PSTR(" pegs of "));
-  putSymbols(rules);
-  put(PSTR(", "));
-  putNumber(rules.rounds);
-  put(PSTR(" rounds\n"));
-  for (uint8_t i = 0; i < game.played; i++) putRound(game, i);
+  print(game.solving ? PSTR("Solving ") : PSTR("Game "));
+  print(PSTR("%: % pegs of %"), rules.name(), rules.pegs, Field::symbolsOf(rules));
+  if (!game.solving) print(PSTR(", % rounds"), rules.rounds);
+  print(rules.unique ? PSTR(", unique\n") : PSTR("\n"));
+  for (uint8_t i = 0; i < game.played; i++) round(game, i);
 }
 
-void report::lastRound(const Game &game) {
-  putRound(game, game.played - 1);
+void report::round(const Game &game, uint8_t index) {
+  const Round &round = game.rounds[index];
+  print(game.solving ? PSTR("Guess ") : PSTR("Round "));
+  print(PSTR("%: % -> %\n"), index + 1, Field(round.guess, game.rules), round.reply);
 }
 
 void report::ending(const Game &game) {
-  if (game.won()) {
-    put(PSTR("Won in "));
-    putNumber(game.played);
-  } else {
-    put(PSTR("Lost"));
-  }
-  put(PSTR(": the code was "));
-  putCode(game.secret, game.rules);
-  put(PSTR("\n"));
+  if (!game.won()) return print(PSTR("Lost: the code was %\n"), Field(game.secret, game.rules));
+  PGM_P format = game.solving ? PSTR("Solved in %: your code is %\n") : PSTR("Won in %: the code was %\n");
+  print(format, game.played, Field(game.rounds[game.played - 1].guess, game.rules));
 }
 
-void report::prompt(const Game &game) {
-  put(PSTR("Round "));
-  putNumber(game.played + 1);
-  put(PSTR("?\n"));
+void report::hint(const Hint &hint, const Rules &rules) {
+  print(PSTR("Hint: %"), Field(hint.guess, rules));
+  if (hint.codesFit == 1) print(PSTR(" (1 code fits)"));
+  if (hint.codesFit > 1) print(PSTR(" (% codes fit)"), hint.codesFit);
+  print(PSTR("\n"));
 }
 
-bool report::overflow() {
-  return endError(PSTR("Error overflow: more than 250 bytes came at once, and the rest was dropped"));
+void report::stats(uint8_t level, const Stats &stats) {
+  const uint32_t tenths = stats.won == 0 ? 0 : (10 * stats.roundsInWins + stats.won / 2) / stats.won;
+  print(PSTR("Stats %: played %, won %, "), Rules::ofLevel(level).name(), stats.played, stats.won);
+  print(PSTR("best %, average %.%, streak %\n"), stats.best, tenths / 10, tenths % 10, stats.streak);
 }
 
-bool report::tooLong() {
-  put(PSTR("Error too-long: a line holds at most "));
-  putNumber(Line::LIMIT);
-  return endError(PSTR(" characters"));
+void report::wrongAnswer(const Game &game, uint8_t index, const Code &code) {
+  const Rules &rules = game.rules;
+  const Round &round = game.rounds[index];
+  print(PSTR("Wrong answer to guess %: % "), index + 1, Field(round.guess, rules));
+  print(PSTR("scores % against %, not %. Send undo to go back.\n"), score(code, round.guess, rules.pegs),
+        Field(code, rules), round.reply);
 }
 
-bool report::badSymbol(char typed, const Rules &rules) {
-  const uint8_t byte = typed;
-  put(PSTR("Error bad-symbol: "));
-  if (isgraph(byte)) {
-    uart::write(typed);
-  } else {
-    put(byte < 0x10 ? PSTR("byte 0x0") : PSTR("byte 0x"));
-    putNumber(byte, 16);
-  }
-  put(PSTR(" is not one of "));
-  putSymbols(rules);
-  return endError(PSTR(""));
+void report::answersFit(const Game &game, const Code &code, Reply next) {
+  print(PSTR("Every answer fits %, and the next is %.\n"), Field(code, game.rules), next);
 }
 
-bool report::badLength(uint8_t pegs, const Rules &rules) {
-  put(PSTR("Error bad-length: a code has "));
-  putNumber(rules.pegs);
-  put(PSTR(" pegs, not "));
-  putNumber(pegs);
-  return endError(PSTR(""));
+void report::roundPrompt(const Game &game) {
+  print(PSTR("Round %?\n"), game.played + 1);
 }
 
-bool report::badCommand() {
-  return endError(PSTR("Error bad-command: that is neither a guess nor a command; send help for the list"));
-}
-
-bool report::badArgument(PGM_P command) {
-  put(PSTR("Error bad-argument: "));
-  put(command);
-  return endError(PSTR(" takes nothing after it"));
-}
-
-bool report::badLevel() {
-  put(PSTR("Error bad-level: the levels are "));
-  for (uint8_t level = 0; level < LEVEL_COUNT; level++) {
-    if (level > 0) put(PSTR(", "));
-    put(Rules::ofLevel(level).name());
-  }
-  return endError(PSTR(""));
-}
-
-bool report::badToken() {
-  return endError(PSTR("Error bad-token: a token is printable ASCII with no question mark"));
+void report::guessPrompt(const Game &game, const Code &guess) {
+  print(PSTR("Guess %: is it %?\n"), game.played + 1, Field(guess, game.rules));
 }

@@ -1,6 +1,7 @@
-// Every line that the board sends. docs/protocol.md specifies them.
+// Every line that the board sends, but for errors. docs/protocol.md specifies them.
 #pragma once
 #include "game.h"
+#include "hint.h"
 #include "text.h"
 
 namespace report {
@@ -9,18 +10,13 @@ void banner();
 void help(const Rules &rules);
 void status(Text token);
 void gameSoFar(const Game &game);
-void lastRound(const Game &game);
+void round(const Game &game, uint8_t index);
 void ending(const Game &game);
-void prompt(const Game &game);
-
-// Errors return false, so that a check can end with `return report::badLevel();`.
-bool overflow();
-bool tooLong();
-bool badSymbol(char typed, const Rules &rules);
-bool badLength(uint8_t pegs, const Rules &rules);
-bool badCommand();
-bool badArgument(PGM_P command);
-bool badLevel();
-bool badToken();
+void hint(const Hint &hint, const Rules &rules);
+void stats(uint8_t level, const Stats &stats);
+void wrongAnswer(const Game &game, uint8_t index, const Code &code);
+void answersFit(const Game &game, const Code &code, Reply next);
+void roundPrompt(const Game &game);
+void guessPrompt(const Game &game, const Code &guess);
 
 }  // namespace report

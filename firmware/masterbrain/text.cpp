@@ -30,6 +30,18 @@ bool Text::takeWord(PGM_P word) {
   return true;
 }
 
+bool Text::takeNumber(uint32_t &number) {
+  const char *position = begin_;
+  for (number = 0; !endsWord(position); position++) {
+    const uint8_t digit = *position - '0';
+    if (digit > 9 || number > (UINT32_MAX - digit) / 10) return false;
+    number = number * 10 + digit;
+  }
+  if (position == begin_) return false;
+  advanceTo(position);
+  return true;
+}
+
 void Text::advanceTo(const char *position) {
   begin_ = position;
   while (begin_ != end_ && isSeparator(*begin_)) begin_++;

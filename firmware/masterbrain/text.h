@@ -16,6 +16,7 @@ class Text {
   // Each of these takes nothing when it returns false.
   bool takePrefix(PGM_P prefix);
   bool takeWord(PGM_P word);
+  bool takeNumber(uint32_t &number);
 
  private:
   void advanceTo(const char *position);

@@ -44,8 +44,9 @@ test.each([
   ['abcd', 'Error bad-symbol: a is not one of 012345'],
   ['01\x003', 'Error bad-symbol: byte 0x00 is not one of 012345'],
   ['hello', 'Error bad-command: that is neither a guess nor a command; send help for the list'],
-  ['giveup now', 'Error bad-argument: giveup takes nothing after it'],
+  ['giveup now', 'Error bad-argument: there is too much after giveup'],
   ['new classic 012', 'Error bad-length: a code has 4 pegs, not 3'],
+  ['new easy', expect.stringMatching(/^Error bad-level/)],
   ['new expert', expect.stringMatching(/^Error bad-level: the levels are classic/)],
   ['status really?', 'Error bad-token: a token is printable ASCII with no question mark'],
 ])('%j is refused, and costs no round', async (line, error) => {
@@ -57,7 +58,8 @@ test.each([
 
 test('help names every command, and only its prompt ends with a question mark', async () => {
   const lines = await (await powerOn()).ask('HELP');
-  for (const command of ['new', 'giveup', 'status']) expect(lines.join('\n')).toContain(`  ${command}`);
+  for (const command of ['new', 'giveup', 'status', 'hint', 'stats', 'solve', 'undo'])
+    expect(lines.join('\n')).toContain(`  ${command}`);
   expect(lines.filter((line) => line.endsWith('?'))).toEqual(['Round 1?']);
 });
 

@@ -29,3 +29,12 @@ export function tally(items: string[], kinds: string[]): number[] {
   for (const item of items) counts.set(item, counts.get(item) + 1);
   return [...counts.values()];
 }
+
+export const LEVELS = {
+  classic: { pegs: 4, symbols: '012345', rounds: 10 },
+  beginner: { pegs: 4, symbols: 'RGBY', rounds: 8 },
+  intermediate: { pegs: 5, symbols: 'RGBY', rounds: 10 },
+  advanced: { pegs: 6, symbols: 'RGBY', rounds: 12 },
+};
+
+export const codesOf = (level: string) => allCodes(LEVELS[level].pegs, LEVELS[level].symbols);

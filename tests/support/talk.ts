@@ -6,8 +6,8 @@ const LF = 0x0a;
 const { flash } = loadFirmware();
 
 /** The shipped hex behind its UART, with no promises in the way. Returns a function that asks it. */
-export function talkToBoard() {
-  const uno = new Uno({ flash });
+export function talkToBoard(options = {}) {
+  const uno = new Uno({ flash, ...options });
   const heard = Buffer.alloc(4096);
   let length = 0;
   let promptsDue = 0;
@@ -23,10 +23,10 @@ export function talkToBoard() {
     if (promptsDue > 0) throw new Error(`The board stopped answering after: ${text}`);
     return text;
   };
-  listen(1);
+  const greeting = listen(1);
   const ask = (...lines: string[]) => {
     uno.send(Buffer.from(`${lines.join('\n')}\n`));
     return listen(lines.length);
   };
-  return { uno, ask };
+  return { uno, ask, greeting };
 }

@@ -8,7 +8,7 @@ export function inTerminal(args: string, { columns = 80, env = '', home = scratc
   const socket = join(scratchFolder(), 'tmux');
   const tmux = (...words: string[]) =>
     execFileSync('tmux', ['-u', '-S', socket, ...words], { encoding: 'utf8' });
-  const command = `XDG_STATE_HOME=${home} ${env} node ${BIN} ${args}; echo exit $?; stty -a | grep -o '.icanon'; sleep 600`;
+  const command = `XDG_STATE_HOME=${home} NO_COLOR= TERM=xterm-256color ${env} node ${BIN} ${args}; echo exit $?; stty -a | grep -o '.icanon'; sleep 600`;
   tmux('-f', '/dev/null', 'new-session', '-d', '-x', String(columns), '-y', '100', 'bash', '-c', command);
   onTestFinished(() => void tmux('kill-server'));
   const screen = (...flags: string[]) => tmux('capture-pane', '-p', ...flags).trimEnd();

@@ -45,6 +45,7 @@ export function usbBridge(options) {
         }
         dtr = lines.dtr;
       },
+      get: async () => ({}),
       drain: async () => check(),
       async close() {
         calls.push('close');

@@ -3,11 +3,14 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { ProgressBar } from '../../host/terminal/progress.ts';
+import { breaker } from './breaker.ts';
+import { hints } from './hints.ts';
 import { scoring } from './scoring.ts';
 import { secrets } from './secrets.ts';
+import { wear } from './wear.ts';
 
-const CHECKS = { scoring, secrets };
-const BY_DEFAULT = ['scoring'];
+const CHECKS = { scoring, breaker, hints, secrets, wear };
+const BY_DEFAULT = ['scoring', 'breaker'];
 
 async function runCheck(name: string, workers) {
   const { title, jobs, conclude } = CHECKS[name];

@@ -1,6 +1,6 @@
 import { deepStrictEqual } from 'node:assert';
 import { allCodes, score } from '../support/oracle.ts';
-import { talkToBoard } from './talk.ts';
+import { talkToBoard } from '../support/talk.ts';
 
 const CODES = allCodes(4, '012345');
 
