@@ -3,6 +3,7 @@ import { LogFile } from '../files/log-file.ts';
 import { DEFAULT_BAUD } from '../link/board.ts';
 import type { Link } from '../link/link.ts';
 import { RealTimeLink } from '../link/real-time.ts';
+import { BOOTLOADER_MS } from '../link/wired.ts';
 import { type Monitor, timestamper } from '../terminal/monitor.ts';
 import { monitorThroughPipes } from '../terminal/piped-monitor.ts';
 import { monitorInTerminal } from '../terminal/terminal-monitor.ts';
@@ -35,6 +36,7 @@ export async function monitor(firmwarePath: string | undefined, options: Monitor
   const session: Monitor = {
     open: async (): Promise<Link> => emulator ?? openSketchPort(port ?? '', baud ?? DEFAULT_BAUD),
     lineEnding: options.eol && LINE_ENDINGS[options.eol],
+    startUpMs: emulator ? 0 : BOOTLOADER_MS,
     receive(bytes) {
       const sketchBaud = emulator?.uno.baudRate;
       if (baudToCheck && sketchBaud && Math.abs(sketchBaud / baudToCheck - 1) > BAUD_TOLERANCE) {

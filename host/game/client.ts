@@ -2,7 +2,7 @@ import { UserError } from '../errors.ts';
 import type { Link } from '../link/link.ts';
 import { utf8 } from '../text.ts';
 import { LineReader } from './line-reader.ts';
-import { type Message, PROTOCOL, parseLine } from './protocol.ts';
+import { type Message, PROTOCOL, parseLine, type Stats } from './protocol.ts';
 import { advance, type Game, gameFrom, type Progress } from './state.ts';
 import { toBoardText } from './typing.ts';
 
@@ -53,6 +53,13 @@ export class GameClient {
     return this.inTurn(() => this.exchange(toBoardText(typed)));
   }
 
+  /** The statistics, which also tell the names of the board's levels. */
+  async stats(): Promise<Stats[]> {
+    return (await this.request('stats')).messages.flatMap((message) =>
+      message.type === 'stats' ? message.stats : [],
+    );
+  }
+
   private inTurn(work: () => Promise<Reply>): Promise<Reply> {
     const reply = this.queue.then(work);
     this.queue = reply.catch(() => {});
@@ -62,7 +69,7 @@ export class GameClient {
   private async exchange(line: string): Promise<Reply> {
     const before = this.current ?? (await this.synchronise()).game;
     // The board never speaks unasked, except after a reset. The line was meant for the game before it.
-    if ((await this.receive(this.link.now())) !== undefined) {
+    if (await this.reader.hasNews()) {
       const now = await this.synchronise();
       if (JSON.stringify(now.game) !== JSON.stringify(before)) return { ...now, interruption: 'reset' };
     }

@@ -20,12 +20,22 @@ export class LineReader {
   /** The next line without its ending, or undefined if none is complete by `deadlineMs` of board time. */
   async next(deadlineMs: number): Promise<string | undefined> {
     while (this.lines.length === 0) {
-      const bytes = await this.link.read(Math.max(0, deadlineMs - this.link.now()));
-      this.bytesReceived += bytes.length;
-      this.lines.push(...this.split(bytes.filter((byte) => this.withinLimit(byte))));
+      await this.fill(Math.max(0, deadlineMs - this.link.now()));
       if (this.link.now() >= deadlineMs) break;
     }
     return this.lines.shift()?.replace(/\r*\n$/, '');
+  }
+
+  /** Whether anything has arrived that has not been read, even part of a line. Does not wait. */
+  async hasNews(): Promise<boolean> {
+    await this.fill(0);
+    return this.lines.length > 0 || this.lineBytes > 0;
+  }
+
+  private async fill(timeoutMs: number): Promise<void> {
+    const bytes = await this.link.read(timeoutMs);
+    this.bytesReceived += bytes.length;
+    this.lines.push(...this.split(bytes.filter((byte) => this.withinLimit(byte))));
   }
 
   private withinLimit(byte: number): boolean {

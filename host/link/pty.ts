@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import {
   closeSync,
+  constants,
   existsSync,
   lstatSync,
+  openSync,
   readlinkSync,
   readSync,
   symlinkSync,
@@ -60,6 +62,20 @@ export class Pty {
       writeSync(this.master, bytes);
     } catch (error) {
       if (errorCode(error) !== 'EAGAIN' && errorCode(error) !== 'EIO') throw error;
+    }
+  }
+
+  /** Empties what the last client left unread, which the kernel would keep for the next. */
+  discardUnread(): void {
+    let client: number | undefined;
+    try {
+      client = openSync(this.device, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+      while (readSync(client, this.buffer) > 0);
+    } catch (error) {
+      // EAGAIN once it is empty; EBUSY if a new client already holds it exclusively.
+      if (!errorCode(error)) throw error;
+    } finally {
+      if (client !== undefined) closeSync(client);
     }
   }
 

@@ -25,7 +25,12 @@ export async function openSerial(
     throw new UserError(explainOpenFailure(path, errorMessage(error)));
   });
   const buffer = Buffer.alloc(READ_BYTES);
+  const isVirtual = await port.get().then(
+    () => false,
+    () => true,
+  );
   const link = new WiredLink(path, baud, {
+    isVirtual,
     read: async () => Uint8Array.from(buffer.subarray(0, (await port.read(buffer, 0, READ_BYTES)).bytesRead)),
     write: (bytes) => port.write(Buffer.from(bytes)),
     setDtr: (asserted) => port.set({ dtr: asserted, rts: asserted }),

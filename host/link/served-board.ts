@@ -61,7 +61,7 @@ export class ServedBoard {
       this.lastTrafficMs = performance.now();
     }
     this.output = [];
-    if (this.uno.serial.waiting < BACKLOG_LIMIT_BYTES) this.takeInput();
+    this.takeInput();
     const busy = performance.now() - this.lastTrafficMs < BUSY_FOR_MS;
     this.timer = setTimeout(() => this.tick(), busy ? BUSY_TICK_MS : IDLE_TICK_MS);
   }
@@ -73,9 +73,11 @@ export class ServedBoard {
       this.uno.reset();
       this.crashReported = false;
     }
+    if (!input && this.clientPresent) this.pty.discardUnread();
     this.clientPresent = input !== undefined;
     if (!input?.length) return;
-    this.uno.send(input);
+    // The pty must be read even past the limit, or a client's leaving would go unseen.
+    if (this.uno.serial.waiting < BACKLOG_LIMIT_BYTES) this.uno.send(input);
     this.lastTrafficMs = performance.now();
   }
 

@@ -5,10 +5,14 @@ const BITS_PER_BYTE = 10;
 /** Long enough to discharge the capacitor that couples DTR to the reset pin. */
 const DTR_RELEASED_MS = 100;
 /** A bootloader has handed over to the sketch by then. */
-const BOOTLOADER_MS = 2000;
+export const BOOTLOADER_MS = 2000;
+/** What comes sooner after opening was left in the USB bridge by the run before the reset. */
+const STALE_OUTPUT_MS = 250;
 
 /** An open port, as an operating system or a browser offers it. */
 export interface Wire {
+  /** A pty: it has no USB bridge, and nothing stale to deliver. */
+  isVirtual: boolean;
   /** Resolves with the next bytes. Rejects once the device has gone or the port is closed. */
   read(): Promise<Uint8Array>;
   write(bytes: Uint8Array): Promise<void>;
@@ -22,6 +26,7 @@ export class WiredLink implements Link {
   private readonly inbox = new Inbox();
   private writing: Promise<void> = Promise.resolve();
   private closing: Promise<void> | undefined = undefined;
+  private readonly openedAtMs = performance.now();
   private allSentAtMs = 0;
   private held: Uint8Array[] | undefined = undefined;
 
@@ -75,7 +80,7 @@ export class WiredLink implements Link {
     return this.closing;
   }
 
-  /** Holds what is written until the board first speaks, or has had time to start: a bootloader would swallow it. */
+  /** Holds what is written until the board first prints text, or has had time to start: a bootloader would swallow it. */
   waitForSketch(): void {
     this.held = [];
     setTimeout(() => this.release(), BOOTLOADER_MS).unref();
@@ -93,8 +98,10 @@ export class WiredLink implements Link {
 
   private async receive(): Promise<void> {
     while (!this.inbox.closure) {
-      this.inbox.put(await this.wire.read());
-      this.release();
+      const bytes = await this.wire.read();
+      this.inbox.put(bytes);
+      const isFresh = this.wire.isVirtual || this.now() - this.openedAtMs > STALE_OUTPUT_MS;
+      if (isFresh && bytes.some((byte) => byte >= 0x20 && byte < 0x7f)) this.release();
     }
   }
 

@@ -5,6 +5,8 @@ export interface Monitor {
   open(): Promise<Link>;
   /** Undefined unless the user chose one. */
   lineEnding: string | undefined;
+  /** How long the board may take to start its sketch. */
+  startUpMs: number;
   /** Logs the board's bytes, and returns them as they should be shown. */
   receive(bytes: Uint8Array): Uint8Array;
 }

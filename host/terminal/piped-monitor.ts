@@ -21,11 +21,14 @@ export async function monitorThroughPipes(monitor: Monitor): Promise<void> {
 
   try {
     let unsent = 0;
-    for (let activeAtMs = link.now(); !inputEnded || link.now() - activeAtMs < QUIET_MS; ) {
+    for (let quietFromMs = link.now() + monitor.startUpMs; link.now() - quietFromMs < QUIET_MS; ) {
       const bytes = await link.read(POLL_MS);
-      if (bytes.length > 0 || !inputEnded || link.unsentBytes !== unsent) activeAtMs = link.now();
-      unsent = link.unsentBytes;
       if (bytes.length > 0) await writeOut(monitor.receive(bytes));
+      // Input that the board is not taking is no reason to stay.
+      const inputIsLive = link.unsentBytes !== unsent || (!inputEnded && unsent < SEND_AHEAD_BYTES);
+      unsent = link.unsentBytes;
+      if (bytes.length > 0) quietFromMs = link.now();
+      else if (inputIsLive) quietFromMs = Math.max(quietFromMs, link.now());
     }
     if (unsent > 0) console.error('The sketch never turned its serial port on, so the input was not read.');
   } catch (error) {

@@ -1,7 +1,9 @@
 import { clearScreenDown, createInterface, type Interface, moveCursor } from 'node:readline';
 import { PassThrough } from 'node:stream';
+import { stripVTControlCharacters } from 'node:util';
 
 const CTRL_C = '\x03';
+const CTRL_D = '\x04';
 const HISTORY_LINES = 200;
 
 /**
@@ -14,6 +16,9 @@ export class Prompt {
 
   /** The lines that Tab offers for what has been typed. */
   complete: (typed: string) => string[] = () => [];
+
+  /** While set, keys are dropped: they were meant for a board that has gone. */
+  ignoring = false;
 
   private readonly keys = new PassThrough();
   private readonly editor: Interface;
@@ -36,20 +41,23 @@ export class Prompt {
     });
     this.editor.on('line', (line) => {
       const columns = stdout.columns || 80;
-      this.rowsUsed = Math.floor((this.editor.getPrompt().length + line.length) / columns) + 1;
+      this.rowsUsed =
+        Math.floor((stripVTControlCharacters(this.editor.getPrompt()).length + line.length) / columns) + 1;
       this.asking = false;
       this.answer(line);
     });
     this.editor.on('SIGTSTP', () => this.suspend());
     this.ended = new Promise((resolve) => {
       this.editor.once('close', () => {
-        if (this.asking) stdout.write('\n');
         this.closed = true;
+        if (this.asking) stdout.write('\n');
         stdin.setRawMode(false).pause();
         this.asking = false;
         resolve(undefined);
       });
     });
+    // A terminal that has been closed fails every read and every change of mode.
+    stdin.on('error', () => this.close());
     stdin.setRawMode(true).setEncoding('utf8');
     stdin.on('data', (text: string) => this.type(text)).on('end', () => this.close());
   }
@@ -66,6 +74,12 @@ export class Prompt {
     this.editor.setPrompt(label);
     this.editor.prompt(true);
     this.type('');
+  }
+
+  /** Drops what has been typed but not yet answered, and all keys until `ignoring` is cleared. */
+  ignoreKeys(): void {
+    this.ignoring = true;
+    this.typedAhead = '';
   }
 
   /** Takes the line just entered off the screen, so that its result can stand in its place. */
@@ -87,12 +101,12 @@ export class Prompt {
   }
 
   close(): void {
-    this.editor.close();
+    if (!this.closed) this.editor.close();
   }
 
   private type(text: string): void {
-    if (text.includes(CTRL_C)) this.close();
-    this.typedAhead += text;
+    if (text.includes(CTRL_C) || (this.ignoring && text.includes(CTRL_D))) this.close();
+    this.typedAhead = this.ignoring ? '' : this.typedAhead + text;
     while (this.asking && !this.closed && this.typedAhead !== '') {
       const [line] = /^[^\r\n]*(\r\n|\r|\n)?/.exec(this.typedAhead) ?? [''];
       this.typedAhead = this.typedAhead.slice(line.length);

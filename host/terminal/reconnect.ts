@@ -26,7 +26,9 @@ export async function whileConnected(
       } finally {
         await link.close();
       }
+      prompt.ignoreKeys();
       link = await reopen(open, prompt.ended);
+      prompt.ignoring = false;
       if (link) console.error(`Connected to ${printable(link.name)} again.`);
     }
   } finally {
