@@ -19,7 +19,12 @@ function defineCommands(): Command {
   program
     .command('play', { isDefault: true })
     .description('play the game (the default)')
-    .addOption(portOption('seed', 'firmware'))
+    .option(
+      '--level <level>',
+      'classic, beginner, intermediate, advanced, or such as "custom 4 10 12 unique"',
+    )
+    .addOption(portOption('seed', 'firmware', 'eeprom'))
+    .option('--eeprom <file>', "keep the emulated board's saved games in this file")
     .addOption(seedOption('a fresh one'))
     .option('--firmware <file>', 'emulate this build of the game')
     .action(async (options) => (await import('./play.ts')).play(options));

@@ -1,9 +1,10 @@
-import { UserError } from '../errors.ts';
+import { InputError, UserError } from '../errors.ts';
 import { loadFirmware } from '../files/firmware.ts';
-import { NotMasterbrain } from '../game/client.ts';
+import { defaultEepromPath, SavedEeprom } from '../files/saved-eeprom.ts';
+import { type GameClient, NotMasterbrain, type Reply } from '../game/client.ts';
 import { DEFAULT_BAUD } from '../link/board.ts';
 import { EmulatedLink } from '../link/emulated.ts';
-import type { Link } from '../link/link.ts';
+import type { GameSession } from '../terminal/game-session.ts';
 import { playThroughPipes } from '../terminal/piped-game.ts';
 import { playInTerminal } from '../terminal/terminal-game.ts';
 import { shellWord } from '../text.ts';
@@ -12,22 +13,54 @@ import { openPort } from './port.ts';
 
 interface PlayOptions {
   port?: string;
+  level?: string;
   seed?: number;
+  eeprom?: string;
   firmware?: string;
 }
 
 export async function play(options: PlayOptions): Promise<void> {
   const { port } = options;
-  const open = async (): Promise<Link> =>
-    port === undefined
-      ? new EmulatedLink({ firmware: loadFirmware(options.firmware), seed: options.seed ?? freshSeed() })
-      : openPort(port, DEFAULT_BAUD);
+  const inTerminal = process.stdin.isTTY && process.stdout.isTTY;
+  let { level } = options;
+  const session: GameSession = {
+    ...(port === undefined
+      ? emulatedBoard(options, inTerminal)
+      : { open: () => openPort(port, DEFAULT_BAUD), save() {} }),
+    async begin(client) {
+      const reply = await beginAt(level, client);
+      // After an unplug the game carries on, at whatever level it has reached.
+      level = undefined;
+      return reply;
+    },
+  };
   try {
-    await (process.stdin.isTTY ? playInTerminal : playThroughPipes)({ open });
+    await (inTerminal ? playInTerminal : playThroughPipes)(session);
   } catch (error) {
     if (!(error instanceof NotMasterbrain) || port === undefined) throw error;
     throw new UserError(
       `${error.message} To put the game on it, run: masterbrain flash --port ${shellWord(port)}`,
     );
   }
+}
+
+function emulatedBoard(options: PlayOptions, inTerminal: boolean): Pick<GameSession, 'open' | 'save'> {
+  const firmware = loadFirmware(options.firmware);
+  const path = options.eeprom ?? (inTerminal ? defaultEepromPath() : undefined);
+  const saved = path === undefined ? undefined : new SavedEeprom(path);
+  const link = new EmulatedLink({ firmware, eeprom: saved?.image, seed: options.seed ?? freshSeed() });
+  return { open: async () => link, save: () => saved?.save(link.uno.eeprom) };
+}
+
+/** A saved game at the wanted level is resumed, since a new one would count it as lost. */
+async function beginAt(level: string | undefined, client: GameClient): Promise<Reply> {
+  const current = await client.connect();
+  const { rules, solving } = current.game;
+  const digits = `${rules.pegs} ${rules.symbols.length} ${rules.rounds}${rules.unique ? ' unique' : ''}`;
+  const wanted = level?.trim().toLowerCase();
+  if (!wanted || (!solving && [rules.level, `${rules.level} ${digits}`].includes(wanted))) return current;
+  const reply = await client.request(`new ${wanted}`);
+  const error = reply.messages.find((message) => message.type === 'error');
+  if (error) throw new InputError(`--level ${level}: ${error.sentence}.`);
+  return reply;
 }

@@ -17,6 +17,13 @@ export function decodeUtf8OrAnsi(bytes: Uint8Array): string {
   }
 }
 
+/** Undoes what copying a settings file from a page does: code fences, and no-break spaces before a value. */
+export function tidyPasted(text: string): string {
+  return text
+    .replace(/^```\w*\s*?$/gm, '')
+    .replace(/^[ \u00a0-]*([\w-]+[ \u00a0]*[:=][ \u00a0]*)?/gm, (start) => start.replaceAll('\u00a0', ' '));
+}
+
 /** A text file however it was saved, with LF endings and no byte order mark or DOS end-of-file mark. */
 export function decodeText(bytes: Uint8Array): string {
   const encoding = sniffEncoding(bytes);

@@ -13,6 +13,8 @@ const CAUSES: Record<string, string> = {
   EPERM: 'permission denied',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
+  EFBIG: 'the limit on file size is reached',
+  EBADF: 'it is not open for that',
   EDQUOT: 'the disk quota is used up',
 };
 

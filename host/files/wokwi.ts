@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { isAbsolute, join } from 'node:path';
 import { InputError, lineError } from '../errors.ts';
-import { decodeText } from './encoding.ts';
+import { decodeText, tidyPasted } from './encoding.ts';
 import { MIB, readLimited } from './read.ts';
 
 const CONFIG_LIMIT_BYTES = MIB;
@@ -21,7 +21,7 @@ export function readWokwiProject(folder: string): WokwiProject {
     throw new InputError(`${folder} has no wokwi.toml. Name a .hex or an .elf file instead${example}.`);
   }
   const text = decodeText(readLimited(path, CONFIG_LIMIT_BYTES));
-  const section = member(parseToml(text, path), 'wokwi');
+  const section = member(parseToml(tidyPasted(text), path), 'wokwi');
   const file = (key: string): string | undefined => {
     const value = member(section, key);
     if (typeof value !== 'string' || value.trim() === '') return undefined;

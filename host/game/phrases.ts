@@ -13,3 +13,12 @@ export function describeEnding({ ending, rounds }: Game): string {
   if (ending?.outcome === 'solved') return `The board broke your code in ${count(rounds.length, 'round')}.`;
   return 'You lost.';
 }
+
+export function describeFit(codesFit: number | undefined): string {
+  if (codesFit === undefined) return 'too many codes fit to count';
+  return `${count(codesFit, 'code')} ${codesFit === 1 ? 'fits' : 'fit'}`;
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

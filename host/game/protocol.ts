@@ -21,9 +21,9 @@ export interface Stats {
   level: string;
   played: number;
   won: number;
-  /** Both are undefined until a game has been won. */
-  best: number | undefined;
-  average: number | undefined;
+  /** Both are 0 until a game has been won. */
+  best: number;
+  average: number;
   streak: number;
 }
 
@@ -42,7 +42,7 @@ export type Message =
   | { type: 'text'; text: string };
 
 const optionalNumber = (digits: string | undefined): number | undefined =>
-  digits === undefined || digits === '-' ? undefined : Number(digits);
+  digits === undefined ? undefined : Number(digits);
 
 const FORMS: [RegExp, (fields: string[]) => Message][] = [
   // These two may have junk in front: they are the first that a host hears after opening the port.
@@ -71,15 +71,15 @@ const FORMS: [RegExp, (fields: string[]) => Message][] = [
     ([guess, codesFit]) => ({ type: 'hint', guess, codesFit: optionalNumber(codesFit) }),
   ],
   [
-    /^Stats (\w+): played (\d+), won (\d+), best (\d+|-), average ([\d.]+|-), streak (\d+)$/,
+    /^Stats (\w+): played (\d+), won (\d+), best (\d+), average ([\d.]+), streak (\d+)$/,
     ([level, played, won, best, average, streak]) => ({
       type: 'stats',
       stats: {
         level,
         played: Number(played),
         won: Number(won),
-        best: optionalNumber(best),
-        average: optionalNumber(average),
+        best: Number(best),
+        average: Number(average),
         streak: Number(streak),
       },
     }),

@@ -1,30 +1,37 @@
+import { InputError, UserError } from '../errors.ts';
+import { fileProblem } from '../files/read.ts';
 import { GameClient, type Reply } from '../game/client.ts';
 import { describeInterruption } from '../game/phrases.ts';
-import type { Link } from '../link/link.ts';
 import { printable } from '../text.ts';
+import type { GameSession } from './game-session.ts';
 import { inputLines } from './input-lines.ts';
 import { writeOut } from './output.ts';
-
-export interface GameSession {
-  open(): Promise<Link>;
-}
 
 /** Sends a line at a time, and prints the board's lines as they are. */
 export async function playThroughPipes(session: GameSession): Promise<void> {
   const link = await session.open();
+  const show = async ({ lines, interruption }: Reply): Promise<void> => {
+    session.save();
+    if (interruption) console.error(describeInterruption(interruption));
+    await writeOut(`${(process.stdout.isTTY ? lines.map(printable) : lines).join('\n')}\n`);
+  };
   try {
     const client = new GameClient(link);
-    await show(await client.connect());
+    await show(await session.begin(client));
     // Losing the board also ends the wait for the next line of input.
     void link.closed.then((closure) => process.stdin.on('error', () => {}).destroy(closure));
-    for await (const line of inputLines(process.stdin)) await show(await client.request(line));
+    for await (const line of inputLines(standardInput())) await show(await client.request(line));
   } finally {
     await link.close();
   }
 }
 
-async function show({ lines, interruption }: Reply): Promise<void> {
-  if (interruption) console.error(describeInterruption(interruption));
-  const text = process.stdout.isTTY ? lines.map(printable) : lines;
-  await writeOut(`${text.join('\n')}\n`);
+async function* standardInput(): AsyncGenerator<Uint8Array> {
+  try {
+    yield* process.stdin;
+  } catch (error) {
+    throw error instanceof UserError
+      ? error
+      : new InputError(`Cannot read the input: ${fileProblem(error)}.`);
+  }
 }

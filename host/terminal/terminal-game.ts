@@ -1,32 +1,39 @@
 import { GameClient } from '../game/client.ts';
-import type { Link } from '../link/link.ts';
-import type { GameSession } from './piped-game.ts';
-import type { Prompt } from './prompt.ts';
+import type { GameSession } from './game-session.ts';
 import { whileConnected } from './reconnect.ts';
 import { Screen } from './screen.ts';
 
-const WELCOME = [
-  'Masterbrain',
-  'A result is two digits: exact, then misplaced.',
-  'Type help for more, Ctrl-D to leave.',
-];
+const COMMANDS = ['new ', 'solve ', 'hint', 'giveup', 'undo', 'stats', 'status', 'help', 'quit'];
 
 function print(lines: string[]): void {
   process.stdout.write(lines.map((line) => `${line}\n`).join(''));
 }
 
+function completions(typed: string, levels: string[]): string[] {
+  const withLevel = [
+    ...levels.map((level) => `solve ${level}`),
+    ...[...levels, 'custom '].map((level) => `new ${level}`),
+  ];
+  return (typed.includes(' ') ? withLevel : COMMANDS).filter((line) => line.startsWith(typed));
+}
+
 export function playInTerminal(session: GameSession): Promise<void> {
-  let welcome = WELCOME;
-  return whileConnected(session.open, async (link: Link, prompt: Prompt) => {
+  let welcomed = false;
+  return whileConnected(session.open, async (link, prompt) => {
     const client = new GameClient(link);
-    const screen = new Screen();
-    let reply = await client.connect();
-    print([...welcome, ...screen.render(reply)]);
-    welcome = [];
+    const screen = new Screen(() => process.stdout.columns || 80);
+    let reply = await session.begin(client);
+    const levels = (await client.stats()).map(({ level }) => level).filter((level) => level !== 'custom');
+    prompt.complete = (typed) => completions(typed, levels);
+    session.save();
+    print([...(welcomed ? [] : screen.welcome()), ...screen.render(reply)]);
+    welcomed = true;
     for (;;) {
       const line = await Promise.race([prompt.ask(screen.promptLabel(reply.game)), link.closed]);
       if (typeof line !== 'string') throw line;
+      if (/^\s*(quit|exit)\s*$/i.test(line)) return;
       reply = await client.request(line);
+      session.save();
       if (screen.replacesInput(reply)) prompt.eraseAnswer();
       print(screen.render(reply));
     }

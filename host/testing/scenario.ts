@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { InputError } from '../errors.ts';
-import { decodeText } from '../files/encoding.ts';
+import { decodeText, tidyPasted } from '../files/encoding.ts';
 import { MIB, readLimited } from '../files/read.ts';
 import { readBoardIds } from '../files/wokwi.ts';
 import { type Action, COMMANDS, duration, type IsBoard } from './steps.ts';
@@ -31,11 +31,7 @@ export interface Scenario {
 export function loadScenario(path: string, projectFolder = dirname(path)): Scenario {
   const text = decodeText(readLimited(path, SCENARIO_LIMIT_BYTES));
   if (text.trim() === '') throw new InputError(`${path} is empty.`);
-  // Text copied from a web page is often indented with no-break spaces.
-  const root = YamlValue.parse(
-    text.replace(/^[ \u00a0-]+/gm, (indent) => indent.replaceAll('\u00a0', ' ')),
-    path,
-  );
+  const root = YamlValue.parse(tidyPasted(text), path);
   const members = root.members('a scenario', ['steps', 'name', 'version', 'author', 'description']);
   const version = members.get('version');
   if (version && Number(version.text('the version')) !== FORMAT_VERSION) {

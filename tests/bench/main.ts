@@ -1,9 +1,10 @@
 /** Measures every speed target. Name some sections to run only those. */
 import { flash } from './flash.ts';
 import { play } from './play.ts';
+import { strategy } from './strategy.ts';
 import { testing } from './testing.ts';
 
-const SECTIONS = { play, flash, testing };
+const SECTIONS = { play, flash, testing, strategy };
 
 const named = process.argv.slice(2);
 if (!named.every((name) => name in SECTIONS)) {

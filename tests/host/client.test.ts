@@ -100,7 +100,8 @@ test('a guess typed for a game that a reset has ended is not played in the next'
   const { link, client } = await midGame();
   link.uno.eeprom.fill(0xff);
   await link.reset();
-  link.junk = '\r\nMasterbrain 1.0.0, protocol 1\r\n';
+  // Only the banner's first byte has come.
+  link.junk = '\r';
   expect(await client.request('0000')).toMatchObject({ interruption: 'reset', game: { rounds: [] } });
   expect(link.sent).not.toContain('0000\n');
 });

@@ -33,3 +33,12 @@ test('--timestamp, --log, and a --baud that the sketch does not use', async () =
   expect(readFileSync(log, 'latin1')).toBe(`earlier\n${result.stdout}`);
   expect(result.stderr).toContain('At 9600, a real board would show junk');
 });
+
+test('it ends, and says why, when the sketch never reads its input', async () => {
+  const seiAndSpin = scratchFile('deaf.hex', ':040000007894FFCF22\n:00000001FF\n');
+  const result = await masterbrain(['monitor', seiAndSpin], new Uint8Array(3000));
+  expect(result).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('never turned its serial port on'),
+  });
+});

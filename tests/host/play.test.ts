@@ -1,6 +1,8 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
-import { masterbrain, startMasterbrain } from '../support/cli.ts';
+import { BIN, masterbrain, run, scratchFile, scratchFolder, startMasterbrain } from '../support/cli.ts';
 import { hexPath } from '../support/fixtures.ts';
 import { CLASSIC } from '../support/game.ts';
 
@@ -45,6 +47,7 @@ test('--help and --version', async () => {
 
 test.each([
   [['--seed', 'x'], 2, 'whole number'],
+  [['--level', 'expert'], 2, 'the levels are classic, beginner'],
   [['--colour'], 2, "unknown option '--colour'"],
   [['--firmware', 'missing.hex'], 2, 'Cannot read missing.hex: there is no such file'],
   [['--firmware', hexPath('napping')], 1, 'is running another sketch'],
@@ -53,3 +56,57 @@ test.each([
   expect(result).toMatchObject({ code, stdout: '', stderr: expect.stringContaining(message) });
   expect(result.stderr).not.toMatch(/^\s+at /m);
 });
+
+test('--level starts there', async () => {
+  expect((await masterbrain(['--level', 'Beginner'])).stdout).toBe(
+    'Game beginner: 4 pegs of RGBY, 8 rounds\nRound 1?\n',
+  );
+});
+
+test('--eeprom holds a guess by the time that its reply shows, and only one game may use it', async () => {
+  const file = join(scratchFolder(), 'saved.bin');
+  const first = startMasterbrain(['--eeprom', file]);
+  first.child.stdin.write('new classic 0123\n0011\n');
+  await first.waitFor('stdout', 'Round 2?');
+  expect(await masterbrain(['--eeprom', file], 'giveup\n')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Another Masterbrain is using'),
+  });
+  first.child.kill('SIGKILL');
+  await first.finished;
+  expect((await masterbrain(['--eeprom', file])).stdout).toBe(`${CLASSIC}\nRound 1: 0011 -> 11\nRound 2?\n`);
+  expect(readdirSync(dirname(file))).toEqual(['saved.bin']);
+});
+
+test('a file of another size is refused and left unharmed', async () => {
+  const file = scratchFile('notes.txt', 'precious');
+  const result = await masterbrain(['--eeprom', file], '0011\n');
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('it has 8 bytes, not 1,024') });
+  expect(readFileSync(file, 'utf8')).toBe('precious');
+});
+
+test.runIf(process.platform !== 'win32')(
+  'a write that fails halfway shows no reply, and damages nothing',
+  async () => {
+    const image = new Uint8Array(1024).fill(0xff);
+    const file = scratchFile('saved.bin', image);
+    await masterbrain(['--eeprom', file]);
+    // No file may grow past 512 bytes, as on a disk with that much room left.
+    const limited = [
+      '-c',
+      'trap "" XFSZ; ulimit -f 1; exec "$@"',
+      'sh',
+      process.execPath,
+      BIN,
+      '--eeprom',
+      file,
+    ];
+    expect(await run('sh', limited, '0011\n')).toEqual({
+      code: 1,
+      stdout: `${CLASSIC}\nRound 1?\n`,
+      stderr: expect.stringMatching(/^Cannot save the game in .*unharmed/),
+    });
+    expect(new Uint8Array(readFileSync(file))).toEqual(image);
+    expect(readdirSync(dirname(file))).toEqual(['saved.bin']);
+  },
+);

@@ -103,10 +103,12 @@ test.each(['play', 'monitor'])('in a terminal, %s waits for the board to return'
   await terminal.shows('Round 1');
   await unplug();
   await terminal.shows('Waiting for it to come back');
+  terminal.paste('giveup\n');
   await serve([], path);
   await terminal.shows(/Connected to .* again.*Round 1/s);
   terminal.paste('new classic 0123\n0123\n');
   await terminal.shows(/won in 1/i);
+  expect(terminal.screen()).not.toMatch(/code was.*code was/is);
 });
 
 test('the monitor shows a prompt that has no newline, and edits the line after it', async () => {
@@ -154,4 +156,10 @@ test('serve removes its link when stopped, and overwrites no file', async () => 
     stderr: expect.stringContaining('exists'),
   });
   expect(readFileSync(path, 'utf8')).toBe('kept');
+});
+
+test('a client does not get what the one before it left unread', async () => {
+  const { path } = await serve([hexPath('pins')]);
+  const script = `exec 3<${path}; sleep 1; exec 3<&-; sleep 1; head -n 1 ${path}`;
+  expect((await run('bash', ['-c', script])).stdout).toBe('boot 2\r\n');
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { scratchFolder } from '../support/cli.ts';
 import { inTerminal } from '../support/tmux.ts';
 
 test('a pasted game fills the table, and history and editing work', async () => {
@@ -16,4 +17,51 @@ test.each(['C-c', 'C-d'])('%s leaves cleanly', async (key) => {
   terminal.press(key);
   await terminal.shows('icanon');
   expect(terminal.screen()).toMatch(/\nexit 0\n icanon$/);
+});
+
+test('a game is resumed from the state folder, and a second copy is turned away', async () => {
+  const home = scratchFolder();
+  const first = inTerminal('--level advanced', { home });
+  await first.shows('Round 1 (12 left)?');
+  first.paste('red green blue yellow r r\n');
+  await first.shows('Round 2 (11 left)?');
+  await inTerminal('', { home }).shows(/Another Masterbrain is using.*exit 1/s);
+  first.press('C-d');
+  await first.shows('exit 0');
+  await inTerminal('--level advanced', { home }).shows(/1 +R +G +B +Y +R +R +\d\d.*\nRound 2/);
+});
+
+test('Tab completes commands and levels', async () => {
+  const terminal = inTerminal('');
+  await terminal.shows('Round 1');
+  terminal.press('so', 'Tab');
+  await terminal.shows('? solve');
+  terminal.press('i', 'Tab');
+  await terminal.shows('? solve intermediate');
+});
+
+test('the board breaks a code, with an undo on the way', async () => {
+  const terminal = inTerminal('', { env: 'NO_COLOR=1' });
+  await terminal.shows('Round 1');
+  terminal.paste('solve\n11\nundo\n00\n40\n');
+  await terminal.shows(
+    '    1  0012   00 ····\n    2  3345   40 ●●●●\n\nThe board broke your code in 2 rounds.',
+  );
+  expect(terminal.screen('-e')).not.toContain('\x1b');
+});
+
+test('in colour at 40 columns, every peg carries its symbol and no line wraps', async () => {
+  const terminal = inTerminal('', { columns: 40 });
+  await terminal.shows('Round 1');
+  terminal.paste(
+    'help\nstats\nnew custom 8 10 20 01234567\n01234576\nhint\nnew advanced RGBYRG\nRGBYGR\nRGBYRG\n',
+  );
+  await terminal.shows('You won');
+  expect(terminal.screen()).toMatch(/1 +0 1 2 3 4 5 7 6 +62 ●●●●●●○○\n/);
+  expect(terminal.screen('-e')).toContain('48;5;160m R ');
+  const wrapped = terminal
+    .screen('-J')
+    .split('\n')
+    .filter((line) => line.trimEnd().length > 40);
+  expect(wrapped).toEqual(['Round 1 (10 left)? new custom 8 10 20 01234567']);
 });

@@ -23,3 +23,8 @@ test('the firmware links no heap and no String', () => {
 test.each(readdirSync(sketchFolder('')))('the fixture %s is what its source builds to', (name) => {
   expect(compileSketch(sketchFolder(name)).hex).toBe(readFileSync(hexPath(name), 'utf8'));
 });
+
+test("the codebreaker's tables are what the solver generates", async () => {
+  const generate = ['--import', 'tsx', 'firmware/strategy/generate.ts', '--check'];
+  expect(await run(process.execPath, generate, '', { cwd: ROOT })).toMatchObject({ code: 0, stderr: '' });
+});

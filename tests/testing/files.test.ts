@@ -104,6 +104,7 @@ steps:
 test.each([
   ...WAYS_TO_SAVE,
   ['capitals', (text) => text.replace(/[\w-]+:|\dus/g, (key) => key.toUpperCase())],
+  ['a code fence', (text) => `\`\`\`yaml\n${text.replace('delay: ', 'delay:\u00a0')}\`\`\`\n`],
   ['no-break spaces', (text) => text.replace(/^ +/gm, (indent) => '\u00a0'.repeat(indent.length))],
 ])('a scenario with %s loads alike', (_, save) => {
   expect(loadScenario(scratchFile('s.yaml', save(SCENARIO))).steps.map((step) => step.action)).toEqual([
