@@ -54,11 +54,11 @@ function attachTimers(cpu: Core, TimerKind: typeof Timer): void {
   const [timer0, timer1, timer2] = [timer0Config, timer1Config, timer2Config].map(
     (config) => new TimerKind(cpu, config),
   );
-  cpu.onClocksChange = (mode) => {
+  cpu.clockListeners.push((mode) => {
     timer0.setClock(mode === SleepMode.idle);
     timer1.setClock(mode === SleepMode.idle);
     timer2.setClock(MODES_WITH_TIMER2.includes(mode));
-  };
+  });
 }
 
 function attachEeprom(cpu: Core, board: Surroundings): void {

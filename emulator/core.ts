@@ -38,7 +38,7 @@ export class Core extends CPU {
 
   onStoreProgramMemory: () => void = () => {};
   /** Called with the sleep mode on falling asleep, and with `idle` on waking from a deeper one. */
-  onClocksChange: (mode: number) => void = () => {};
+  readonly clockListeners: ((mode: number) => void)[] = [];
 
   private sleepMode: number = SleepMode.idle;
   private interruptsHeldAt = -1;
@@ -66,7 +66,7 @@ export class Core extends CPU {
     if (!(control & 1)) return;
     this.activity = this.data[SREG] & Flag.I ? 'asleep' : 'stuck';
     this.sleepMode = (control >> 1) & 7;
-    if (this.sleepMode !== SleepMode.idle) this.onClocksChange(this.sleepMode);
+    if (this.sleepMode !== SleepMode.idle) this.changeClocks(this.sleepMode);
   }
 
   fail(fault: Fault): void {
@@ -101,6 +101,10 @@ export class Core extends CPU {
     }
   }
 
+  private changeClocks(mode: number): void {
+    for (const listener of this.clockListeners) listener(mode);
+  }
+
   private runDueEvents(): void {
     const queue = cpuInternals(this);
     let event: ClockEvent | null = queue.nextClockEvent;
@@ -125,7 +129,7 @@ export class Core extends CPU {
     if (!interrupt) return;
     if (this.activity === 'asleep') {
       this.activity = 'running';
-      if (this.sleepMode !== SleepMode.idle) this.onClocksChange(SleepMode.idle);
+      if (this.sleepMode !== SleepMode.idle) this.changeClocks(SleepMode.idle);
       this.cycles += WAKE_CYCLES;
     }
     const { pc } = this;

@@ -18,6 +18,8 @@
  * corrections/registers.ts
  *   Clearing one timer flag clears the others. PCMSK is taken for PCICR. ADIF cannot be cleared, and
  *   the ADC has no free-running mode. Any write to EECR ends the EEPROM's busy time.
+ *   Fast PWM stays high for a compare value of 0, and dips for one of TOP. INT0 and INT1 miss an edge
+ *   while they are masked. ADC noise reduction sleep starts no conversion.
  * corrections/buses.ts
  *   I2C transfers take no time, and TWINT is set at reset and after a STOP. SPIF survives a read of SPDR.
  * self-programming.ts
@@ -29,6 +31,13 @@
  */
 export { attachSpi, attachTwi } from './corrections/buses.ts';
 export { step } from './corrections/instructions.ts';
-export { correctAdc, correctEeprom, correctPinChange, correctTimerFlags } from './corrections/registers.ts';
+export {
+  correctAdc,
+  correctEeprom,
+  correctFastPwm,
+  correctPinChange,
+  correctTimerFlags,
+  latchMaskedEdge,
+} from './corrections/registers.ts';
 export { Usart } from './corrections/usart.ts';
 export { Watchdog } from './corrections/watchdog.ts';

@@ -19,6 +19,7 @@ interface CpuInternals {
 
 export interface TimerInternals {
   count: (reschedule?: boolean, external?: boolean) => void;
+  updateCompPin(mode: number, channel: 'A' | 'B', atBottom?: boolean): void;
   readonly TOP: number;
   readonly MAX: number;
   timerMode: number;
@@ -36,8 +37,9 @@ export interface TimerInternals {
   compB: number;
 }
 
-/** The values of `timerMode` in which the counter runs up and then down. */
+/** Values of `timerMode`. */
 export const PHASE_CORRECT = 1;
+export const FAST_PWM = 3;
 export const PHASE_AND_FREQUENCY_CORRECT = 4;
 
 export const cpuInternals = (cpu: CPU): CpuInternals => cpu as unknown as CpuInternals;

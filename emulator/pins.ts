@@ -9,7 +9,7 @@ import {
   portDConfig,
 } from 'avr8js';
 import type { Core } from './core.ts';
-import { correctAdc, correctPinChange } from './errata.ts';
+import { correctAdc, correctPinChange, latchMaskedEdge } from './errata.ts';
 import type { Noise } from './noise.ts';
 
 /** Pins are numbered as on the Uno's headers: 0 to 13, then A0 to A5 as 14 to 19. */
@@ -33,6 +33,7 @@ export class Pins {
 
   private readonly appliedVolts = new Array<number | undefined>(PIN_COUNT).fill(undefined);
   private readonly reported = new Array<boolean>(PIN_COUNT).fill(false);
+  private cpu: Core | undefined = undefined;
   private wiring: { port: AVRIOPort; bit: number }[] = [];
 
   constructor(private readonly noise: Noise) {
@@ -42,6 +43,7 @@ export class Pins {
 
   /** Wires the headers to a chip that has just been reset. */
   connect(cpu: Core): void {
+    this.cpu = cpu;
     this.wiring = PORTS.flatMap(({ config, firstPin, width }) => {
       const port = new AVRIOPort(cpu, config);
       port.addListener(() => {
@@ -79,6 +81,7 @@ export class Pins {
     port.setPin(bit, high);
     if (high === this.reported[pin]) return;
     this.reported[pin] = high;
+    if (this.cpu) latchMaskedEdge(this.cpu, pin, high);
     this.onChange(pin, high);
   }
 

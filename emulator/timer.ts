@@ -1,6 +1,6 @@
 import { AVRTimer, type AVRTimerConfig } from 'avr8js';
 import type { Core } from './core.ts';
-import { correctTimerFlags } from './errata.ts';
+import { correctFastPwm, correctTimerFlags } from './errata.ts';
 import {
   PHASE_AND_FREQUENCY_CORRECT,
   PHASE_CORRECT,
@@ -19,6 +19,7 @@ export class Timer {
   ) {
     this.state = timerInternals(new AVRTimer(cpu, config));
     correctTimerFlags(cpu, config);
+    correctFastPwm(this.state);
   }
 
   setClock(running: boolean): void {

@@ -1,6 +1,6 @@
-import { type AVRTimerConfig, adcConfig, eepromConfig, PCINT0, PCINT1, PCINT2 } from 'avr8js';
-import type { Core } from '../core.ts';
-import type { AVRInterruptConfig } from '../internals.ts';
+import { type AVRTimerConfig, adcConfig, eepromConfig, INT0, INT1, PCINT0, PCINT1, PCINT2 } from 'avr8js';
+import { type Core, SleepMode } from '../core.ts';
+import { type AVRInterruptConfig, FAST_PWM, type TimerInternals } from '../internals.ts';
 
 function interrupt(
   address: number,
@@ -26,6 +26,27 @@ export function correctTimerFlags(cpu: Core, timer: AVRTimerConfig): void {
     interrupt(timer.compAInterrupt, TIFR, TIMSK, timer.OCFA),
     interrupt(timer.compBInterrupt, TIFR, TIMSK, timer.OCFB),
   ]);
+}
+
+const TOGGLE_ON_MATCH = 1;
+
+/** avr8js applies a compare match before BOTTOM even when it comes after, and one at TOP should do nothing. */
+export function correctFastPwm(timer: TimerInternals): void {
+  const stockUpdate = timer.updateCompPin.bind(timer);
+  timer.updateCompPin = (mode, channel, atBottom) => {
+    if (timer.timerMode !== FAST_PWM || mode === TOGGLE_ON_MATCH) return stockUpdate(mode, channel, atBottom);
+    const [current, next] = channel === 'A' ? [timer.ocrA, timer.nextOcrA] : [timer.ocrB, timer.nextOcrB];
+    if (atBottom) stockUpdate(mode, channel, true);
+    if (atBottom ? timer.tcnt >= next && next < timer.TOP : current < timer.TOP) stockUpdate(mode, channel);
+  };
+}
+
+/** An edge sets INTF0 or INTF1 whether or not its interrupt is enabled, so it can fire long afterwards. */
+export function latchMaskedEdge(cpu: Core, pin: number, rising: boolean): void {
+  const source = pin === 2 ? INT0 : pin === 3 ? INT1 : undefined;
+  if (!source || cpu.data[source.EIMSK] & (1 << source.index)) return;
+  const sense = (cpu.data[source.EICR] >> source.iscOffset) & 3;
+  if ([false, true, !rising, rising][sense]) cpu.data[source.EIFR] |= 1 << source.index;
 }
 
 /** PCICR enables the pin change interrupts; the PCMSK registers only choose the pins. */
@@ -62,11 +83,19 @@ export function correctAdc(cpu: Core, adc: { completeADCRead(value: number): voi
   };
   const stockComplete = adc.completeADCRead.bind(adc);
   adc.completeADCRead = (value) => {
+    const before = cpu.data[ADCSRA];
     stockComplete(value);
+    // Switching the ADC off abandons its conversion.
+    if (!(before & (ADEN | ADSC | ADIF))) cpu.clearInterrupt(done);
     const control = cpu.data[ADCSRA];
     const freeRunning = control & ADEN && control & ADATE && !(cpu.data[ADCSRB] & ADTS);
     if (freeRunning) stockWrite(control | ADSC, control, ADCSRA, 0xff);
   };
+  cpu.clockListeners.push((mode) => {
+    const control = cpu.data[ADCSRA];
+    if (mode === SleepMode.adcNoiseReduction && control & ADEN)
+      stockWrite(control | ADSC, control, ADCSRA, 0xff);
+  });
 }
 
 const EEPE = 0x02;

@@ -76,3 +76,28 @@ test.each([
 test('power-down stops the timers, and the watchdog wakes the chip', () => {
   expect(recordingUno({ flash: sketch('napping').flash }).runFor(3500)).toBe('seconds awake 0\r\n'.repeat(3));
 });
+
+test.each([
+  ['l', false],
+  ['h', true],
+])('fast PWM at the end of its range holds its level: %s', (command, level) => {
+  const { ask, uno } = pinsBoard();
+  ask(`w${command}`);
+  for (let sample = 0; sample < 1000; sample++) {
+    uno.run(uno.cycles + 61);
+    expect(uno.pins.isHigh(6)).toBe(level);
+  }
+});
+
+test('an edge sets its flag while the interrupt is masked', () => {
+  const { ask, pins } = pinsBoard();
+  expect(ask('de')).toBe('edge flag 0');
+  pins.apply(2, 0);
+  expect(ask('e')).toBe('edge flag 1');
+});
+
+test('ADC noise reduction sleep starts a conversion, and wakes with it', () => {
+  const { ask, pins } = pinsBoard();
+  pins.apply(14, 2.5);
+  expect(ask('n')).toBe('asleep 512');
+});
