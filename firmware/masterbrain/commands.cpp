@@ -70,11 +70,11 @@ bool answer(Text text) {
   }
   // With every other peg exact, the last has nowhere else to be.
   const bool oneAstray = reply.exact == rules.pegs - 1 && reply.misplaced == 1;
-  if (oneAstray || reply.exact + reply.misplaced > rules.pegs) return errors::impossibleAnswer(reply, rules);
+  if (oneAstray || reply.exact + reply.misplaced > rules.pegs) return errors::impossibleAnswer(reply);
   game.add(breaker::guessAfter(game, game.played), reply);
   if (!breaker::anyCodeFits(game)) {
     game.played--;
-    return errors::contradiction(reply);
+    return game.played > 0 ? errors::contradiction(reply) : errors::impossibleAnswer(reply);
   }
   if (game.won()) return endGame(false);
   store::saveLastRound(state);

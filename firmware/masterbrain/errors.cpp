@@ -97,8 +97,8 @@ bool errors::badAnswer() {
   return fail(PSTR("bad-answer: answer with two digits, exact then misplaced, or send your code to check"));
 }
 
-bool errors::impossibleAnswer(Reply reply, const Rules &rules) {
-  return fail(PSTR("contradiction: % is impossible with % pegs"), reply, rules.pegs);
+bool errors::impossibleAnswer(Reply reply) {
+  return fail(PSTR("contradiction: no code at all scores % against this guess"), reply);
 }
 
 bool errors::contradiction(Reply reply) {

@@ -21,7 +21,7 @@ bool cannotSolve();
 bool notWhileSolving(PGM_P command);
 bool nothingToUndo();
 bool badAnswer();
-bool impossibleAnswer(Reply reply, const Rules &rules);
+bool impossibleAnswer(Reply reply);
 bool contradiction(Reply reply);
 
 }  // namespace errors

@@ -2,6 +2,8 @@ import { InputError, UserError } from '../errors.ts';
 import { loadFirmware } from '../files/firmware.ts';
 import { defaultEepromPath, SavedEeprom } from '../files/saved-eeprom.ts';
 import { type GameClient, NotMasterbrain, type Reply } from '../game/client.ts';
+import { levelWords } from '../game/protocol.ts';
+import { toBoardText } from '../game/typing.ts';
 import { DEFAULT_BAUD } from '../link/board.ts';
 import { EmulatedLink } from '../link/emulated.ts';
 import type { GameSession } from '../terminal/game-session.ts';
@@ -56,9 +58,13 @@ function emulatedBoard(options: PlayOptions, inTerminal: boolean): Pick<GameSess
 async function beginAt(level: string | undefined, client: GameClient): Promise<Reply> {
   const current = await client.connect();
   const { rules, solving } = current.game;
-  const digits = `${rules.pegs} ${rules.symbols.length} ${rules.rounds}${rules.unique ? ' unique' : ''}`;
-  const wanted = level?.trim().toLowerCase();
-  if (!wanted || (!solving && [rules.level, `${rules.level} ${digits}`].includes(wanted))) return current;
+  const wanted =
+    level &&
+    toBoardText(level)
+      .toLowerCase()
+      .replace(/[\s,;-]+/g, ' ')
+      .trim();
+  if (!wanted || (!solving && [rules.level, levelWords(rules)].includes(wanted))) return current;
   const reply = await client.request(`new ${wanted}`);
   const error = reply.messages.find((message) => message.type === 'error');
   if (error) throw new InputError(`--level ${level}: ${error.sentence}.`);

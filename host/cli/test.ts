@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { ExitCode, lineError } from '../errors.ts';
+import { ExitCode, InputError, lineError } from '../errors.ts';
 import { readEeprom } from '../files/eeprom.ts';
 import { loadFirmware, projectFolder } from '../files/firmware.ts';
 import { LogFile } from '../files/log-file.ts';
@@ -42,6 +42,10 @@ export async function test(firmwarePath: string | undefined, options: TestOption
   const scenarios = await loadScenarios(options, projectFolder(firmwarePath));
   const input = options.input === undefined ? undefined : readLimited(options.input, INPUT_LIMIT_BYTES);
   const freshBoard = boardMaker(firmware, options);
+  refuseToOverwrite(
+    [firmware.name, options.input, options.eeprom, ...scenarios.map((each) => each?.path)],
+    options,
+  );
   const junit = openReport(options.junit);
   const echo = new SerialEcho(openReport(options.serialLogFile));
   if (options.port !== undefined && firmwarePath !== undefined && !options.quiet) {
@@ -131,6 +135,12 @@ function boardMaker(firmware: Firmware, options: TestOptions): () => Promise<Har
     return openSketchPort(port, options.baud ?? DEFAULT_BAUD);
   };
   return async () => new Harness(await connect(), connect);
+}
+
+function refuseToOverwrite(inputs: (string | undefined)[], { junit, serialLogFile }: TestOptions): void {
+  const read = inputs.flatMap((path) => (path === undefined ? [] : resolve(path)));
+  const clash = [junit, serialLogFile].find((path) => path !== undefined && read.includes(resolve(path)));
+  if (clash) throw new InputError(`${clash} is one of the test's inputs, and would be overwritten.`);
 }
 
 function openReport(path: string | undefined): LogFile | undefined {

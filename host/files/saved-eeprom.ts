@@ -2,6 +2,7 @@ import {
   existsSync,
   mkdirSync,
   readFileSync,
+  readlinkSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -9,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { errorCode, UserError } from '../errors.ts';
 import { readEeprom } from './eeprom.ts';
 import { fileProblem } from './read.ts';
@@ -37,7 +38,7 @@ export class SavedEeprom {
   constructor(private readonly path: string) {
     // A file that is not an image is refused before anything is made beside it.
     this.read();
-    this.target = existsSync(path) ? realpathSync(path) : path;
+    this.target = fileBehind(path);
     this.lock = `${this.target}.lock`;
     this.takeLock();
     process.once('exit', () => rmSync(this.lock, { force: true }));
@@ -91,6 +92,16 @@ export class SavedEeprom {
       `Cannot save the game in ${this.path}: ${fileProblem(error)}. What was saved before is unharmed. ` +
         'Fix that, or choose another file with --eeprom.',
     );
+  }
+}
+
+/** Renaming over a symbolic link would replace the link, even one whose file is yet to be made. */
+function fileBehind(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  try {
+    return resolve(dirname(path), readlinkSync(path));
+  } catch {
+    return path;
   }
 }
 

@@ -99,3 +99,8 @@ export function parseLine(line: string): Message {
   }
   return { type: 'text', text: line };
 }
+
+/** The words that ask the board for these rules. */
+export function levelWords({ level, pegs, symbols, rounds, unique }: Rules): string {
+  return level === 'custom' ? `custom ${pegs} ${symbols.length} ${rounds}${unique ? ' unique' : ''}` : level;
+}

@@ -43,7 +43,14 @@ export class Harness implements Board {
     return this.link.now() - this.startMs;
   }
 
+  get unsentBytes(): number {
+    return this.link.unsentBytes;
+  }
+
   send(data: string | Uint8Array): void {
+    // The library's callers may have no type checker.
+    if (typeof data !== 'string' && !ArrayBuffer.isView(data))
+      throw new InputError('send takes text or a Uint8Array.');
     this.link.write(typeof data === 'string' ? utf8(data) : data);
   }
 
@@ -51,6 +58,11 @@ export class Harness implements Board {
   waitFor(pattern: RegExp, options?: WaitOptions): Promise<RegExpExecArray>;
   waitFor(wanted: string | RegExp, options?: WaitOptions): Promise<string | RegExpExecArray>;
   async waitFor(wanted: string | RegExp, options: WaitOptions = {}): Promise<string | RegExpExecArray> {
+    if (typeof wanted !== 'string' && !wanted?.source)
+      throw new InputError('waitFor takes text or a RegExp.');
+    if (typeof options !== 'object' || Object.keys(options).some((key) => key !== 'timeoutMs')) {
+      throw new InputError('The one option of waitFor is { timeoutMs }.');
+    }
     const { timeoutMs = DEFAULT_TIMEOUT_MS } = options;
     const expected = `Expected ${quoted(wanted)}`;
     const find = this.finder(wanted);
@@ -102,7 +114,7 @@ export class Harness implements Board {
     } else {
       await this.link.reset();
     }
-    this.output.discard();
+    this.output.noteReset();
   }
 
   close(): Promise<void> {
@@ -161,8 +173,8 @@ export class Harness implements Board {
       const matcher = new TextMatcher(wanted);
       return () => this.output.findText(matcher);
     }
-    // A global or sticky pattern would remember where it last matched.
-    const pattern = new RegExp(wanted.source, wanted.flags.replace(/[gy]/g, ''));
+    // A copy, which is global so that it can be told where to start.
+    const pattern = new RegExp(wanted.source, `${wanted.flags.replace(/[gy]/g, '')}g`);
     return (paused) => this.output.findPattern(pattern, paused);
   }
 

@@ -23,6 +23,7 @@ export class Output {
   private buffer = Buffer.alloc(1024);
   private start = 0;
   private examined = 0;
+  private resetAt = 0;
 
   get endsLine(): boolean {
     return this.end === 0 || this.buffer[this.end - this.start - 1] === LF;
@@ -45,6 +46,12 @@ export class Output {
     this.examined = until;
   }
 
+  /** What follows a reset starts a line, whatever came before. */
+  noteReset(): void {
+    this.discard();
+    this.resetAt = this.end;
+  }
+
   recent(limitBytes = RECENT_BYTES): string {
     return this.text(Math.max(this.start, this.end - limitBytes), this.end);
   }
@@ -62,7 +69,7 @@ export class Output {
   }
 
   /**
-   * Tries a pattern on new output. While a line is still arriving, a match that reaches its end may yet
+   * Tries a global pattern on new output. While a line is still arriving, a match that reaches its end may yet
    * grow (`\d+` has seen only the first digit), so it counts only once the output has `paused`.
    */
   findPattern(pattern: RegExp, paused: boolean): RegExpExecArray | undefined {
@@ -71,6 +78,7 @@ export class Output {
     const from = this.windowStart();
     const window = this.slice(from, this.end);
     const encoding = encodingOf(window);
+    pattern.lastIndex = window.toString(encoding, 0, Math.max(0, this.unread - from)).length;
     const match = pattern.exec(window.toString(encoding));
     this.examined = this.end;
     if (!match) return undefined;
@@ -82,9 +90,8 @@ export class Output {
 
   /** At the start of a line where there is one, so that `^` keeps its meaning. */
   private windowStart(): number {
-    const from = this.examined - PATTERN_REACH_BYTES;
-    if (from <= this.unread) return this.unread;
-    const earliest = Math.max(this.unread, from - PATTERN_REACH_BYTES);
+    const from = Math.max(this.unread, this.examined - PATTERN_REACH_BYTES);
+    const earliest = Math.max(this.start, this.resetAt, from - PATTERN_REACH_BYTES);
     return earliest + this.slice(earliest, from).lastIndexOf(LF) + 1;
   }
 

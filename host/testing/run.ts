@@ -6,6 +6,7 @@ import type { Scenario, Step } from './scenario.ts';
 
 /** The longest that a run goes on past its last expectation, to let the line end. */
 const FINISH_LINE_MS = 1000;
+const ANSWER_MS = 100;
 const PIN_POLL_MS = 0.02;
 
 export interface TestCase {
@@ -127,9 +128,7 @@ export class Run {
     };
     try {
       if (await board.runUntil(isSettled, this.leftMs)) {
-        // "done" must not pass a line that goes on to say "done corrupted".
-        const finishMs = Math.min(FINISH_LINE_MS, this.leftMs);
-        await board.runUntil((paused) => paused || board.output.endsLine || undefined, finishMs, true);
+        await this.hearOut();
       } else if (allFound()) {
         return {
           outcome: 'ran-out',
@@ -143,6 +142,20 @@ export class Run {
       if (!allFound()) throw new Failure(board.explain(`${missing()}. ${error.message}`));
     }
     return { outcome: 'passed', message: '' };
+  }
+
+  /** Runs on a little, so that "done" does not pass a board that goes on to say "done corrupted". */
+  private async hearOut(): Promise<void> {
+    const { board } = this;
+    const watching = this.forbidden.length > 0 && !this.forbiddenFailure();
+    // The board has yet to answer the last input. Firmware that takes none ends this too.
+    for (let unsent = 0; watching && board.unsentBytes !== unsent; ) {
+      unsent = board.unsentBytes;
+      await board.advance(Math.min(ANSWER_MS, this.leftMs));
+    }
+    const lineIsOver = (paused: boolean): true | undefined =>
+      board.output.endsLine || (paused && !watching) || undefined;
+    await board.runUntil(lineIsOver, Math.min(FINISH_LINE_MS, this.leftMs), true);
   }
 
   private forbiddenFailure(): Failure | undefined {

@@ -21,8 +21,8 @@ test.each([
 });
 
 test.each([
-  ['31', 'contradiction: 31 is impossible with 4 pegs'],
-  ['23', 'contradiction: 23 is impossible with 4 pegs'],
+  ['31', 'contradiction: no code at all scores 31'],
+  ['23', 'contradiction: no code at all scores 23'],
   ['00', 'contradiction: no code fits 00'],
   ['1', 'bad-answer'],
   ['yes', 'bad-answer'],

@@ -102,3 +102,16 @@ test('--seed replays the noise, and is 0 by default', async () => {
   expect(unseeded).toBe(zero);
   expect(one).not.toBe(zero);
 });
+
+test.each([
+  ['the answer to the last write', ['wait-serial: boot', 'write-serial: s']],
+  ['the rest of a line that pauses', ['write-serial: s', 'wait-serial: self-test']],
+])('a fail text counts in %s', async (_, steps) => {
+  expect((await runTest('pins', '--scenario', scenario(...steps), '--fail-text', 'FAILED')).code).toBe(1);
+});
+
+test('a report never overwrites an input', async () => {
+  const path = scenario('delay: 1ms');
+  expect((await runTest('echo', '--scenario', path, '--junit', path)).code).toBe(2);
+  expect(readFileSync(path, 'utf8')).toContain('delay');
+});

@@ -56,6 +56,8 @@ test('a crash rejects, and misuse is named', async () => {
   await expect(board.advance(1)).rejects.toThrow('Await each');
   await expect(running).rejects.toThrow(/crashed at 0x[\da-f]{4}: stack overflow/);
   await expect(board.advance(Number.NaN)).rejects.toThrow('0 ms or more');
+  await expect(board.waitFor('x', { timeout: 5 })).rejects.toThrow('{ timeoutMs }');
+  expect(() => board.send(65)).toThrow('text or a Uint8Array');
   expect(() => board.readPin('A6')).toThrow('There is no pin A6');
   expect(() => board.setVoltage('A0', 12)).toThrow('0 to 5 V');
   await expect(boot(hexPath('echo'), { eeprom: new Uint8Array(3) })).rejects.toThrow('1024 bytes');
@@ -84,4 +86,11 @@ test('unread output is bounded, and says when it has dropped some', () => {
   for (let i = 0; i < 25; i++) output.append(megabyte);
   expect(output.overflowed).toBe(true);
   expect(output.take().length).toBeLessThan(2 * UNREAD_LIMIT_BYTES);
+});
+
+test('^ means the start of a line, not the end of the last wait', async () => {
+  const board = await boot(hexPath('echo'));
+  board.send('NOT OK\r\nOK then\r\n');
+  await board.waitFor('NOT ');
+  expect((await board.waitFor(/^OK.*/m))[0]).toBe('OK then');
 });
