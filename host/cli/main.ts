@@ -86,6 +86,17 @@ function defineCommands(): Command {
     .addOption(seedOption('a fresh one'))
     .action(async (firmware, options) => (await import('./serve.ts')).serve(firmware, options));
 
+  program
+    .command('web')
+    .description('the game in a browser')
+    .option(
+      '--listen <port>',
+      'the port to serve on, on this computer only (default: 8328)',
+      wholeNumber(0, 65_535),
+    )
+    .addOption(new Option('--out <dir>', 'write a static site instead').conflicts('listen'))
+    .action(async (options) => (await import('./web.ts')).web(options));
+
   return program;
 }
 

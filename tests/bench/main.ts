@@ -3,8 +3,9 @@ import { flash } from './flash.ts';
 import { play } from './play.ts';
 import { strategy } from './strategy.ts';
 import { testing } from './testing.ts';
+import { web } from './web.ts';
 
-const SECTIONS = { play, flash, testing, strategy };
+const SECTIONS = { play, flash, testing, strategy, web };
 
 const named = process.argv.slice(2);
 if (!named.every((name) => name in SECTIONS)) {

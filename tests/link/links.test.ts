@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { EmulatedLink } from '../../host/link/emulated.ts';
 import { RealTimeLink } from '../../host/link/real-time.ts';
 import { openSerial } from '../../host/link/serial.ts';
+import { openWebSerial } from '../../host/link/web-serial.ts';
 import { WiredLink } from '../../host/link/wired.ts';
+import { browserPort } from '../support/browser-port.ts';
 import { eventually } from '../support/cli.ts';
 import { usbBridge } from '../support/usb-bridge.ts';
 import { linkContract } from './contract.ts';
@@ -17,6 +19,10 @@ linkContract('the real-time link', (firmware) => ({ link: new RealTimeLink({ fir
 linkContract('the serial link, on an injected binding', async ({ flash }, baud) => {
   const { binding, unplug } = usbBridge({ flash });
   return { link: await openSerial('/dev/ttyACM0', baud, binding), unplug };
+});
+linkContract("the Web Serial link, on a stand-in for the browser's port", async ({ flash }, baud) => {
+  const { binding, unplug } = usbBridge({ flash });
+  return { link: await openWebSerial(browserPort(binding), baud), unplug };
 });
 
 test('a device that vanishes with no event is found by the drain, and closed', async () => {

@@ -1,0 +1,8 @@
+import { render } from 'preact';
+import { Table } from './table.ts';
+import { Page } from './view/page.tsx';
+
+const table = new Table();
+const root = document.getElementById('app') as HTMLElement;
+table.onChange = () => render(<Page table={table} />, root);
+void table.open();

@@ -1,0 +1,81 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Game } from '../../game/state.ts';
+import type { Table } from '../table.ts';
+import { Board } from './board.tsx';
+import { ShareDialog, StatsDialog } from './dialogs.tsx';
+import { SerialPanel } from './serial-panel.tsx';
+import { Setup } from './setup.tsx';
+
+export function Page({ table }: { table: Table }): JSX.Element {
+  const { game, notice } = table.state;
+  return (
+    <main>
+      <header>
+        <img src="masterbrain.svg" alt="" width={32} height={32} />
+        <h1>Masterbrain</h1>
+        <p class="aside">Mastermind on an 8-bit chip</p>
+      </header>
+      {notice && (
+        <div class="notice">
+          <p role="alert">{notice}</p>
+          <button type="button" onClick={() => table.update({ notice: undefined })}>
+            Dismiss
+          </button>
+        </div>
+      )}
+      {game && (
+        <>
+          <Setup table={table} game={game} />
+          <Board table={table} game={game} />
+          <Extras table={table} game={game} />
+          <SerialPanel table={table} />
+        </>
+      )}
+    </main>
+  );
+}
+
+function Extras({ table, game }: { table: Table; game: Game }): JSX.Element {
+  const [dialog, setDialog] = useState<'stats' | 'share' | undefined>(undefined);
+  const close = (): void => setDialog(undefined);
+  const { symbols } = game.rules;
+  const giveUp = (): unknown => table.start('giveup');
+  return (
+    <section class="extras card" aria-label="How to play">
+      <h2>How to play</h2>
+      {game.solving ? (
+        <p>
+          Think of a code; you can note it in the top row. Tell the chip how close each of its guesses is.
+        </p>
+      ) : (
+        <p>Click a hole to change its colour, or hold it for a menu. Fill the row, then check it.</p>
+      )}
+      <ul class="legend">
+        <li>
+          <span class="key exact" /> Right colour, right place
+        </li>
+        <li>
+          <span class="key misplaced" /> Right colour, wrong place
+        </li>
+      </ul>
+      <p class="aside keys">
+        Or type {/\d/.test(symbols) ? `0 to ${symbols.at(-1)}` : [...symbols].join(', ')}, then Enter. The
+        arrow keys move and change pegs.
+      </p>
+      <div class="line">
+        <button type="button" onClick={() => table.send('stats').then(() => setDialog('stats'))}>
+          Statistics
+        </button>
+        <button type="button" onClick={() => setDialog('share')}>
+          Share
+        </button>
+        <button type="button" disabled={game.solving || game.ending !== undefined} onClick={giveUp}>
+          Give up
+        </button>
+      </div>
+      {dialog === 'stats' && <StatsDialog table={table} onClose={close} />}
+      {dialog === 'share' && <ShareDialog table={table} game={game} onClose={close} />}
+    </section>
+  );
+}

@@ -1,0 +1,309 @@
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { loadFirmware } from '../../host/files/firmware.ts';
+import { launchChromium, player } from '../support/browser.ts';
+import { BIN, masterbrain, run, scratchFile, scratchFolder, start } from '../support/cli.ts';
+import { install, pack } from '../support/install.ts';
+import { allCodes, LEVELS, score } from '../support/oracle.ts';
+import { usbBridge } from '../support/usb-bridge.ts';
+
+let browser: Awaited<ReturnType<typeof launchChromium>>;
+beforeAll(async () => {
+  browser = await launchChromium();
+});
+afterAll(() => browser.close());
+
+async function serveSite(command = BIN) {
+  const server = start(command, ['web', '--listen', '0']);
+  await server.waitFor('stderr', 'Ctrl-C');
+  return /http:\S+/.exec(server.stderr)[0];
+}
+
+async function open({ url = undefined, hash = '', before = undefined, ...options } = {}) {
+  const context = await browser.newContext(options);
+  const errors = [];
+  onTestFinished(async () => {
+    await context.close();
+    expect(errors).toEqual([]);
+  });
+  const page = await context.newPage();
+  page.on('pageerror', (error) => errors.push(error));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  await before?.(page);
+  await page.goto((url ?? (await serveSite())) + hash);
+  const game = player(page);
+  await game.peg(1).waitFor();
+  return game;
+}
+
+/** Wins without knowing the code, by always playing one that fits the feedback on the page. */
+async function win(game, { pegs, symbols }) {
+  let fitting = allCodes(pegs, symbols);
+  for (let round = 0; ; round++) {
+    const guess = fitting[fitting.length >> 1];
+    await game.guess(guess);
+    const reply = (await game.image(/exact/).nth(round).getAttribute('aria-label')).replace(/\D/g, '');
+    if (reply === `${pegs}0`) return game.says(`You won in ${round + 1} round`);
+    fitting = fitting.filter((code) => score(code, guess) === reply);
+  }
+}
+
+test('the installed package plays a whole game at every level, by keyboard', async () => {
+  const game = await open({ url: await serveSite(install(pack(scratchFolder()), scratchFolder())) });
+  const levels = { ...LEVELS, custom: { pegs: 5, symbols: '01234567', rounds: 12 } };
+  for (const [level, rules] of Object.entries(levels)) {
+    await game.level.selectOption(level);
+    await game.says(`Find the code in ${rules.rounds} rounds`);
+    expect(await game.page.locator('.rows > li').count()).toBe(rules.rounds);
+    await win(game, rules);
+  }
+  await game.button('Statistics').click();
+  await game.page.getByRole('row', { name: /^Advanced 1 1 / }).waitFor();
+});
+
+test('a click cycles a peg, a right click opens a menu, and play moves up from the bottom', async () => {
+  const game = await open();
+  await game.sendSerial('new beginner RGBY');
+  for (const colour of ['red', 'green', 'blue', 'yellow', 'red']) {
+    await game.peg(1).click();
+    expect(await game.peg(1).getAttribute('aria-label')).toBe(`Peg 1, ${colour}`);
+  }
+  for (const [place, colour] of [
+    [2, 'Blue'],
+    [3, 'Green'],
+    [4, 'Green'],
+  ]) {
+    expect(await game.button('Check').isEnabled()).toBe(false);
+    await game.peg(place).click({ button: 'right' });
+    await game.page.getByRole('menuitem', { name: colour }).click();
+  }
+  await game.button('Check').dblclick();
+  const feedback = await game.image('1 exact, 2 misplaced').boundingBox();
+  expect((await game.peg(1).boundingBox()).y).toBeLessThan(feedback.y);
+  expect(await game.button(/^Peg/).count()).toBe(4);
+  await game.button('Copy previous row').click();
+  await game.button('Peg 2, blue').waitFor();
+  await game.button('Hint').click();
+  await game.says(`${allCodes(4, 'RGBY').filter((code) => score(code, 'RBGG') === '12').length} codes fit`);
+  expect(await game.image(/exact/).count()).toBe(1);
+});
+
+test('on a phone a tap cycles a peg, and a long press opens the menu', async () => {
+  const game = await open({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+  await game.peg(1).tap();
+  await game.button('Peg 1, red 0').waitFor();
+  const { x, y } = await game.peg(2).boundingBox();
+  const touch = await game.page.context().newCDPSession(game.page);
+  await touch.send('Input.dispatchTouchEvent', {
+    type: 'touchStart',
+    touchPoints: [{ x: x + 15, y: y + 15 }],
+  });
+  await game.page.getByRole('menu').waitFor();
+  await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+  await game.button('Peg 2, empty').waitFor();
+  await game.page.getByRole('menuitem', { name: 'Orange 5' }).tap();
+  await game.button('Peg 2, orange 5').waitFor();
+});
+
+test('a loss reveals the code, and the board stays until New game', async () => {
+  const game = await open();
+  await game.sendSerial('new beginner RGBY');
+  for (let round = 0; round < 8; round++) {
+    await game.guess('RRRR');
+    await game.image(/exact/).nth(round).waitFor();
+  }
+  await game.says('You lost. The code was red, green, blue, yellow.');
+  await game.sendSerial('help');
+  await game.image('The code: red, green, blue, yellow').waitFor();
+  expect(await game.button(/^Peg/).count()).toBe(0);
+  await game.button('New game').click();
+  await game.image('The hidden code').waitFor();
+});
+
+test('it asks before abandoning a game, and a reload or a second tab resumes it', async () => {
+  const game = await open({ hash: '#classic/1' });
+  await game.page.getByText('#1', { exact: true }).waitFor();
+  await game.guess('0011');
+  await game.says('9 rounds left');
+  game.page.once('dialog', (dialog) => dialog.dismiss());
+  await game.level.selectOption('advanced');
+  expect(await game.level.inputValue()).toBe('classic');
+  await game.page.reload();
+  await game.says('9 rounds left');
+
+  const other = player(await game.page.context().newPage());
+  await other.page.goto(game.page.url());
+  await other.guess('2233');
+  await game.says('8 rounds left');
+  game.page.once('dialog', (dialog) => dialog.accept());
+  await game.button('New game').click();
+  await game.says('Find the code in 10 rounds');
+});
+
+test('a shared link gives a friend the same code', async () => {
+  const reveal = async (game) => {
+    await game.page.getByText(/^#\d+$/).waitFor();
+    await game.button('Give up').click();
+    return game.image(/^The code/).getAttribute('aria-label');
+  };
+  const game = await open();
+  await game.sendSerial('new custom 8 10 12 unique');
+  await game.button('Share').click();
+  const link = await game.page.getByLabel('Link').inputValue();
+  await game.button('Play it too').click();
+  expect(await reveal(await open({ url: link }))).toBe(await reveal(game));
+});
+
+test('the chip breaks a code, and finds a wrong answer', async () => {
+  const game = await open();
+  const answer = async (reply) => {
+    await game.page.getByRole('combobox', { name: 'Exact' }).selectOption(reply[0]);
+    await game.page.getByRole('combobox', { name: 'Misplaced' }).selectOption(reply[1]);
+    await game.button('Answer').click();
+  };
+  await game.button('The chip guesses').click();
+  await answer('31');
+  await game.says('No code at all scores 31');
+  await answer('01');
+  await game.says('Guess 2');
+  await game.button(/^Your code: peg 1/).focus();
+  await game.page.keyboard.type('3345');
+  await game.button('Find my mistake').click();
+  await game.says('Wrong answer to guess 1');
+  await game.button('Undo').click();
+  await game.says('Guess 1');
+  await answer('00');
+  await game.says('Guess 2');
+  await answer('40');
+  await game.says('The board broke your code in 2 rounds');
+});
+
+const storing = (value) => (page) =>
+  page.addInitScript((text) => localStorage.setItem('masterbrain', text), value);
+const refusingStorage = (page) =>
+  page.addInitScript(() =>
+    Object.defineProperty(window, 'localStorage', {
+      get() {
+        throw new DOMException('Denied', 'SecurityError');
+      },
+    }),
+  );
+
+test.each([
+  ['a malformed link', { hash: '#%E0%A4%A<b>' }, 'does not lead to a game'],
+  ['a link to no level', { hash: '#expert/1' }, 'The levels are classic'],
+  ['a link to no number', { hash: '#classic/99999999999' }, 'numbered from'],
+  ['storage that is not JSON', { before: storing('{') }, 'damaged'],
+  ['storage that fails its check', { before: storing('{"version":1,"eeprom":"AAAA","check":1}') }, 'damaged'],
+  ['refused storage', { before: refusingStorage }, 'will not store'],
+])('%s gives a message and a playable game', async (_, options, message) => {
+  const game = await open(options);
+  await game.warns(message);
+  await game.guess('0011');
+  await game.image(/exact/).waitFor();
+});
+
+test("the serial panel shows the chip's words as text", async () => {
+  const game = await open();
+  await game.sendSerial('status <img src=x>');
+  await game.page.getByRole('log').getByText('Status <img src=x>', { exact: true }).waitFor();
+});
+
+test('Connect a board plays over Web Serial, and survives the cable', async () => {
+  const bridge = usbBridge({ flash: loadFirmware().flash });
+  const device = await bridge.binding.open({ baudRate: 9600 });
+  onTestFinished(() => device.close());
+  const before = async (page) => {
+    const buffer = Buffer.alloc(255);
+    await page.exposeFunction('readBoard', async () => [
+      ...buffer.subarray(0, (await device.read(buffer)).bytesRead),
+    ]);
+    await page.exposeFunction('writeBoard', (bytes) => device.write(Uint8Array.from(bytes)));
+    await page.addInitScript(`navigator.serial.requestPort = async () => ({
+      open: async () => {}, close: async () => {},
+      readable: new ReadableStream({ pull: async (stream) => stream.enqueue(Uint8Array.from(await readBoard())) }),
+      writable: new WritableStream({ write: (bytes) => writeBoard([...bytes]) }),
+    })`);
+  };
+  const game = await open({ before });
+  await game.button('Connect a board').click();
+  await game.button('Disconnect').waitFor();
+  await game.guess('0011');
+  await game.image(/exact/).waitFor();
+  expect(bridge.uno.eeprom[0]).toBe(0x4d);
+  bridge.unplug();
+  await game.warns('back on the emulated board');
+  await game.says('Find the code');
+});
+
+test.each([
+  ['light', 360],
+  ['dark', 360],
+  ['light', 1280],
+  ['dark', 1280],
+])('in %s at %i px, axe finds nothing serious and nothing overflows', async (colorScheme, width) => {
+  const game = await open({ colorScheme, viewport: { width, height: 800 }, reducedMotion: 'reduce' });
+  await game.page.evaluate(axe.source);
+  const audit = async () => {
+    const { violations } = await game.page.evaluate('axe.run()');
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+    expect(await game.page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(width);
+  };
+  for (const lines of [
+    ['solve advanced', '21', '66'],
+    ['new custom 8 10 20 01234567', '98765432', 'hint'],
+  ]) {
+    for (const line of lines) await game.sendSerial(line);
+    await audit();
+  }
+  await game.peg(8).click({ button: 'right' });
+  await audit();
+  await game.page.keyboard.press('Escape');
+  await game.sendSerial('01234567');
+  await audit();
+  await game.button('Statistics').click();
+  await game.page.getByRole('dialog').waitFor();
+  await audit();
+});
+
+test('--out works from any folder of a plain host, with no other request, and from the disk', async () => {
+  const folder = scratchFolder();
+  expect((await masterbrain(['web', '--out', join(folder, 'any/folder')])).code).toBe(0);
+  const host = createServer(({ url }, response) => {
+    if (url.endsWith('.svg')) response.setHeader('content-type', 'image/svg+xml');
+    response.end(readFileSync(join(folder, url)));
+  });
+  await new Promise((resolve) => host.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => void host.close());
+  const base = `http://127.0.0.1:${host.address().port}/any/folder/`;
+  const requests = [];
+  const hosted = await open({
+    url: `${base}index.html`,
+    before: (page) => page.on('request', (r) => requests.push(r.url())),
+  });
+  await win(hosted, LEVELS.classic);
+  expect(hosted.page.workers()).toHaveLength(1);
+  expect(requests.filter((url) => !url.startsWith(base) && !url.startsWith('blob:'))).toEqual([]);
+  await win(await open({ url: `file://${folder}/any/folder/index.html` }), LEVELS.classic);
+});
+
+test("--out keeps a folder's own index.html", async () => {
+  const index = scratchFile('index.html', 'mine');
+  expect((await masterbrain(['web', '--out', join(index, '..')])).code).toBe(2);
+  expect(readFileSync(index, 'utf8')).toBe('mine');
+});
+
+test("the server serves nothing but the page's own files, and says when its port is taken", async () => {
+  const url = await serveSite();
+  const status = async (path) =>
+    (await run('curl', ['-s', '--path-as-is', '-o', '/dev/null', '-w', '%{http_code}', url + path])).stdout;
+  expect(await status('masterbrain.js?v=1')).toBe('200');
+  for (const path of ['package.json', '../package.json', '%2e%2e/package.json', 'main.tsx', '%'])
+    expect(await status(path)).toBe('404');
+  const second = await masterbrain(['web', '--listen', new URL(url).port]);
+  expect(second).toMatchObject({ code: 1, stderr: expect.stringContaining('it is in use') });
+});
