@@ -20,7 +20,7 @@ export interface Surroundings {
   noise: Noise;
   TimerKind: typeof Timer;
   onEepromWrite(address: number): void;
-  onFlashChange(): void;
+  onFlashChange(address: number): void;
 }
 
 /** An ATmega328P from one reset to the next. */

@@ -30,7 +30,7 @@
  *   `cpu.reset()` keeps SREG and the I/O registers and strands the peripherals, so a reset builds a new chip.
  */
 export { attachSpi, attachTwi } from './corrections/buses.ts';
-export { step } from './corrections/instructions.ts';
+export { endsFrameMove, step } from './corrections/instructions.ts';
 export {
   correctAdc,
   correctEeprom,

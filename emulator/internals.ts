@@ -39,6 +39,7 @@ export interface TimerInternals {
 
 /** Values of `timerMode`. */
 export const PHASE_CORRECT = 1;
+export const CLEAR_ON_MATCH = 2;
 export const FAST_PWM = 3;
 export const PHASE_AND_FREQUENCY_CORRECT = 4;
 

@@ -15,7 +15,7 @@ const RWWSB = 0x40;
 const COMMAND = 0x3f;
 
 /** SPM, by which a bootloader writes the flash: fill the page buffer, erase a page, write it. */
-export function attachSelfProgramming(cpu: Core, onFlashChange: () => void): void {
+export function attachSelfProgramming(cpu: Core, onFlashChange: (address: number) => void): void {
   const buffer = new Uint16Array(PAGE_WORDS).fill(ERASED_WORD);
   let busy = false;
   const finish = (): void => {
@@ -51,6 +51,6 @@ export function attachSelfProgramming(cpu: Core, onFlashChange: () => void): voi
     busy = true;
     cpu.data[SPMCSR] |= RWWSB;
     cpu.addClockEvent(finish, PAGE_OPERATION_CYCLES);
-    onFlashChange();
+    onFlashChange(2 * first);
   };
 }

@@ -2,6 +2,7 @@ import { AVRTimer, type AVRTimerConfig } from 'avr8js';
 import type { Core } from './core.ts';
 import { correctFastPwm, correctTimerFlags } from './errata.ts';
 import {
+  CLEAR_ON_MATCH,
   PHASE_AND_FREQUENCY_CORRECT,
   PHASE_CORRECT,
   type TimerInternals,
@@ -38,8 +39,6 @@ export class Timer {
 
 /** Below this period one instruction can span a whole turn of the counter, so no tick is safe to skip. */
 const SHORTEST_LAZY_PERIOD_CYCLES = 32;
-/** Two turns take at most this many notable ticks: two compare matches each way, TOP and BOTTOM. */
-const TICKS_TO_SETTLE = 13;
 
 /**
  * The same timer, woken only at notable ticks: those that can set a flag, move a pin or turn the
@@ -49,7 +48,6 @@ const TICKS_TO_SETTLE = 13;
 export class LazyTimer extends Timer {
   /** How many ticks after `lastCycle` are known to be quiet. */
   private quietTicks = 0;
-  private notableTicksSinceWrite = 0;
 
   constructor(cpu: Core, config: AVRTimerConfig) {
     super(cpu, config);
@@ -83,7 +81,6 @@ export class LazyTimer extends Timer {
     const { cpu, state } = this;
     this.skipQuietTicks();
     this.quietTicks = 0;
-    this.notableTicksSinceWrite = 0;
     if (!state.divider) return;
     cpu.clearClockEvent(state.count);
     cpu.at(state.lastCycle + state.divider, state.count);
@@ -92,7 +89,6 @@ export class LazyTimer extends Timer {
   private schedule(): void {
     const { cpu, state } = this;
     if (!state.divider) return;
-    this.notableTicksSinceWrite++;
     this.quietTicks = this.countQuietTicks();
     if (this.quietTicks === Number.POSITIVE_INFINITY) return;
     cpu.at(state.lastCycle + (this.quietTicks + 1) * state.divider, state.count);
@@ -112,13 +108,14 @@ export class LazyTimer extends Timer {
     return Math.min(ticksToTurn, ticksTo(ocrA), ticksTo(ocrB)) - 1;
   }
 
-  /** With no interrupt and no pin in use, and every flag long since set, no tick is notable. */
+  /** With no interrupt and no pin in use, and every flag that it can set already set, no tick is notable. */
   private isDormant(): boolean {
-    const { state } = this;
-    if (this.cpu.data[this.config.TIMSK] || state.compA || state.compB) return false;
-    const buffersLoaded = state.ocrA === state.nextOcrA && state.ocrB === state.nextOcrB;
-    if (!buffersLoaded) this.notableTicksSinceWrite = 0;
-    return this.notableTicksSinceWrite > TICKS_TO_SETTLE;
+    const { state, config, cpu } = this;
+    if (cpu.data[config.TIMSK] || state.compA || state.compB) return false;
+    if (state.ocrA !== state.nextOcrA || state.ocrB !== state.nextOcrB) return false;
+    const neverOverflows = state.timerMode === CLEAR_ON_MATCH && state.TOP < state.MAX;
+    const flags = config.OCFA | config.OCFB | (neverOverflows ? 0 : config.TOV);
+    return (cpu.data[config.TIFR] & flags) === flags;
   }
 
   private skipQuietTicks(): void {

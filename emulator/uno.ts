@@ -1,7 +1,8 @@
 import { EEPROM_BYTES, FLASH_BYTES, MCUSR, RAMSTART, ResetCause } from './atmega328p.ts';
 import { Chip, type Surroundings } from './chip.ts';
 import type { Fault } from './core.ts';
-import { step } from './errata.ts';
+import type { Engine } from './engine.ts';
+import { FastEngine } from './fast/index.ts';
 import { seededNoise } from './noise.ts';
 import { Pins } from './pins.ts';
 import { SerialLine } from './serial-line.ts';
@@ -18,6 +19,8 @@ export interface UnoOptions {
   bootAddress?: number | undefined;
   /** The first address past the sketch's variables. The stack may not grow below it. */
   stackFloor?: number | undefined;
+  /** A fast engine of its own by default. */
+  engine?: Engine | undefined;
   /** Lets tests compare the lazy timers with avr8js's own. */
   TimerKind?: typeof Timer;
 }
@@ -34,9 +37,11 @@ export class Uno {
   onFlashChange: () => void = () => {};
 
   private readonly surroundings: Surroundings;
+  private readonly engine: Engine;
   private chip: Chip;
 
   constructor(private readonly options: UnoOptions) {
+    this.engine = options.engine ?? new FastEngine();
     this.flash.set(options.flash);
     if (options.eeprom) this.eeprom.set(options.eeprom);
     const noise = seededNoise(options.seed ?? 0);
@@ -49,7 +54,10 @@ export class Uno {
       noise,
       TimerKind: options.TimerKind ?? LazyTimer,
       onEepromWrite: (address) => this.onEepromWrite(address),
-      onFlashChange: () => this.onFlashChange(),
+      onFlashChange: (address) => {
+        this.onFlashChange();
+        this.engine.flashChanged(address);
+      },
     };
     this.chip = this.buildChip(0, ResetCause.powerOn);
   }
@@ -110,7 +118,7 @@ export class Uno {
       if (watchdog.expired) this.restart(ResetCause.watchdog);
       if (cpu.cycles >= untilCycle || cpu.pauseRequested) return;
       if (watchdog.expired) continue;
-      if (cpu.activity === 'running') step(cpu);
+      if (cpu.activity === 'running') this.engine.advance(cpu, untilCycle);
       else if (cpu.activity === 'faulted' || (!wasHalted && this.halted)) return;
       else cpu.cycles = Math.min(Math.ceil(untilCycle), cpu.nextEventCycle);
     }

@@ -1,0 +1,135 @@
+/** The fast engine. It interprets cold code, notes what runs, and translates what runs often to WebAssembly. */
+import { FLASH_PAGE_BYTES, FLASH_WORDS } from '../atmega328p.ts';
+import type { Core } from '../core.ts';
+import type { Engine } from '../engine.ts';
+import { step } from '../errata.ts';
+import { findBlocks } from './blocks.ts';
+import { emitPage } from './emit.ts';
+import { PAGE_SHIFT, PAGE_WORDS, Stop } from './layout.ts';
+import { flagOutlooks } from './liveness.ts';
+import { lower } from './lower.ts';
+import { Machine } from './machine.ts';
+import type { Instruction } from './steps.ts';
+
+const PAGES = FLASH_WORDS / PAGE_WORDS;
+const RETI = 0x9518;
+/** How far an instruction's translation looks to either side of it. */
+const REACH_WORDS = 3;
+
+/** What is known of each word of flash. */
+const Mark = {
+  /** It has run. */
+  seen: 1,
+  /** Its page has been translated since then. */
+  covered: 2,
+  /** Control arrives here from elsewhere, so a block should start here. */
+  entry: 4,
+  /** Its page has been translated since then too. If no block starts here, none can. */
+  entryTried: 8,
+} as const;
+
+/** Both count interpreted instructions. Translating costs about as much as `warmUp` of them. */
+export interface Patience {
+  /** Before anything is translated, so that a short run never pays for it. */
+  warmUp: number;
+  /** Before a page is translated. It doubles each time, so a page is translated only a few times. */
+  page: number;
+}
+
+export class FastEngine implements Engine {
+  /** How many cycles have run as translated code. */
+  translatedCycles = 0;
+
+  private readonly marks = new Uint8Array(FLASH_WORDS);
+  private readonly misses = new Float64Array(PAGES);
+  private readonly missLimits = new Float64Array(PAGES);
+  private warmUp: number;
+  private machine: Machine | undefined = undefined;
+
+  constructor(private readonly patience: Patience = { warmUp: 100_000, page: 3000 }) {
+    this.warmUp = patience.warmUp;
+    this.missLimits.fill(patience.page);
+  }
+
+  advance(cpu: Core, untilCycle: number): void {
+    const { machine } = this;
+    if (machine !== undefined && machine.blocks[cpu.pc] !== 0) {
+      const startCycle = cpu.cycles;
+      const result = machine.run(cpu, untilCycle);
+      cpu.pc = result & (FLASH_WORDS - 1);
+      this.translatedCycles += cpu.cycles - startCycle;
+      if (result < Stop.outOfCycles) {
+        cpu.checkDestination(machine.lastPc);
+        if (cpu.progMem[machine.lastPc] !== RETI) this.wantEntry(cpu, cpu.pc);
+        return;
+      }
+      if (result >= Stop.unusual) this.wantEntry(cpu, (cpu.pc + 1) % FLASH_WORDS);
+      // An instruction is unusual for what it would do, so nothing has come due before it.
+      else if (cpu.cycles !== startCycle) return;
+    }
+    this.interpret(cpu);
+  }
+
+  flashChanged(address: number): void {
+    const first = Math.max(0, address / 2 - REACH_WORDS);
+    const last = Math.min(FLASH_WORDS - 1, (address + FLASH_PAGE_BYTES) / 2 + REACH_WORDS);
+    this.machine?.copyFlash();
+    for (let page = first >> PAGE_SHIFT; page <= last >> PAGE_SHIFT; page++) {
+      this.machine?.remove(page);
+      this.marks.fill(0, page * PAGE_WORDS, (page + 1) * PAGE_WORDS);
+      this.misses[page] = 0;
+      this.missLimits[page] = this.patience.page;
+    }
+  }
+
+  private interpret(cpu: Core): void {
+    const { pc } = cpu;
+    const { marks } = this;
+    step(cpu);
+    if (marks[pc] & Mark.covered) return;
+    marks[pc] |= Mark.seen;
+    // An interrupt returns to wherever it happened to strike, which is no reason to start a block there.
+    if (cpu.pc >> PAGE_SHIFT !== pc >> PAGE_SHIFT && cpu.progMem[pc] !== RETI) marks[cpu.pc] |= Mark.entry;
+    this.miss(cpu, pc);
+  }
+
+  private wantEntry(cpu: Core, pc: number): void {
+    if (this.machine?.blocks[pc] !== 0 || this.marks[pc] & Mark.entryTried) return;
+    this.marks[pc] |= Mark.entry;
+    this.miss(cpu, pc);
+  }
+
+  private miss(cpu: Core, pc: number): void {
+    const page = pc >> PAGE_SHIFT;
+    this.warmUp--;
+    if (++this.misses[page] < this.missLimits[page] || this.warmUp > 0) return;
+    this.misses[page] = 0;
+    this.missLimits[page] *= 2;
+    this.translate(cpu, page);
+  }
+
+  private translate(cpu: Core, page: number): void {
+    try {
+      this.machine ??= new Machine(cpu);
+    } catch {
+      // WebAssembly is missing, or forbidden. The interpreter carries on alone.
+      this.warmUp = Number.POSITIVE_INFINITY;
+      return;
+    }
+    const { marks } = this;
+    const instructions = new Map<number, Instruction>();
+    for (let pc = page * PAGE_WORDS; pc < (page + 1) * PAGE_WORDS; pc++) {
+      if (!(marks[pc] & Mark.seen)) continue;
+      marks[pc] |= Mark.covered | (marks[pc] & Mark.entry ? Mark.entryTried : 0);
+      const instruction = lower(cpu, pc);
+      if (instruction) instructions.set(pc, instruction);
+    }
+    const blocks = findBlocks(instructions, (pc) => (marks[pc] & Mark.entry) !== 0);
+    const module = emitPage(blocks, flagOutlooks(instructions));
+    this.machine.install(
+      page,
+      module,
+      blocks.map(([{ pc }]) => pc),
+    );
+  }
+}

@@ -1,0 +1,247 @@
+/** Binds an instruction's formula to its operands, and turns it into steps. */
+import { FLASH_BYTES, FLASH_WORDS, RAMEND, RAMSTART, SPH, SPL, SRAM_BYTES, SREG } from '../atmega328p.ts';
+import type { Core } from '../core.ts';
+import { endsFrameMove } from '../errata.ts';
+import { type Decoded, decode, type Mnemonic } from '../opcodes.ts';
+import { parseFormula, type Term } from './formula.ts';
+import { Cell } from './layout.ts';
+import { SEMANTICS, type Semantics } from './semantics.ts';
+import {
+  FIRST_FLAG,
+  FIRST_TEMPORARY,
+  type Instruction,
+  memory,
+  operation as op,
+  STACK_POINTER,
+  type Step,
+  type Value,
+  variable,
+} from './steps.ts';
+
+const FLAG_NAMES = [...'CZNVSHTI'];
+const INTERRUPT_FLAG = FIRST_FLAG + 7;
+const TWO_WORDS: (Mnemonic | undefined)[] = ['LDS', 'STS', 'JMP', 'CALL'];
+const PC_MASK = FLASH_WORDS - 1;
+const SP = variable(STACK_POINTER);
+const STACK_FLOOR = memory(Cell.stackFloor, 0, 2);
+
+/** Undefined for an instruction that only the interpreter runs. */
+export function lower(cpu: Core, pc: number): Instruction | undefined {
+  const decoded = decode(cpu.progMem[pc]);
+  const semantics = decoded && SEMANTICS[decoded.mnemonic];
+  // The last words would reach past the end of flash for an operand, or for the instruction to skip.
+  if (!semantics || pc + 3 >= FLASH_WORDS) return undefined;
+  const { next, steps, translatable } = new Lowering(cpu, pc, decoded, semantics);
+  return translatable ? { pc, next, cycles: semantics.cycles, steps } : undefined;
+}
+
+const signExtend = (value: number, bits: number): number => (value << (32 - bits)) >> (32 - bits);
+const within = (value: Value, first: number, count: number): Value => op(op(value, '-', first), '<', count);
+
+class Lowering {
+  readonly steps: Step[] = [];
+  readonly next: number;
+  translatable = true;
+
+  private readonly constants: Record<string, number>;
+  private readonly variables: Record<string, number>;
+  /** By the lower of their two registers. */
+  private readonly pairs: Record<string, number>;
+  private temporaries = 0;
+
+  constructor(
+    private readonly cpu: Core,
+    private readonly pc: number,
+    private readonly decoded: Decoded,
+    { formula, register = (field) => field }: Semantics,
+  ) {
+    const { d = 0, r = 0, s = 0, k = 0, A = 0, K, q, b } = decoded.fields;
+    const isLong = TWO_WORDS.includes(decoded.mnemonic);
+    const secondWord = cpu.progMem[pc + 1];
+    this.next = pc + (isLong ? 2 : 1);
+    const target = isLong
+      ? secondWord
+      : this.next + signExtend(k, decoded.mnemonic.startsWith('BR') ? 7 : 12);
+    this.constants = {
+      K,
+      q,
+      b,
+      A: isLong ? secondWord : A + 0x20,
+      next: this.next,
+      target: target & PC_MASK,
+    };
+    const [Rd, Rr] = [register(d), register(r)];
+    this.variables = { Rd, Rr, Rd1: Rd + 1, Rr1: Rr + 1, R0: 0, SP: STACK_POINTER, SREGs: FIRST_FLAG + s };
+    this.pairs = { Wd: Rd, R1_R0: 0, Xp: 26, Yp: 28, Zp: 30 };
+
+    for (const { assigns, value } of parseFormula(formula)) {
+      if (assigns && this.isHookedRead(value)) this.readIo(this.variableNamed(assigns));
+      else if (assigns) this.assign(assigns, this.evaluate(value));
+      else this.evaluate(value);
+    }
+  }
+
+  private variableNamed(name: string): number {
+    if (FLAG_NAMES.includes(name)) return FIRST_FLAG + FLAG_NAMES.indexOf(name);
+    this.variables[name] ??= FIRST_TEMPORARY + this.temporaries++;
+    return this.variables[name];
+  }
+
+  private evaluate(term: Term): Value {
+    if (typeof term === 'number') return term;
+    if (typeof term === 'string') {
+      const low = this.pairs[term];
+      if (low !== undefined) return op(op(variable(low + 1), '<<', 8), '|', variable(low));
+      return this.constants[term] ?? variable(this.variableNamed(term));
+    }
+    if ('operator' in term) return op(this.evaluate(term.left), term.operator, this.evaluate(term.right));
+    return (
+      this.call(
+        term.call,
+        term.args.map((argument) => this.evaluate(argument)),
+      ) ?? 0
+    );
+  }
+
+  private assign(name: string, value: Value): void {
+    const low = this.pairs[name];
+    if (low === undefined) {
+      this.set(this.variableNamed(name), value);
+    } else {
+      this.set(low, op(value, '&', 0xff));
+      this.set(low + 1, op(op(value, '>>', 8), '&', 0xff));
+    }
+  }
+
+  private set(number: number, value: Value): void {
+    // Letting a pending interrupt in, one instruction later, is the interpreter's business.
+    if (number === INTERRUPT_FLAG && value !== 0)
+      this.require(op(op(memory(Cell.interruptPending), '&', value), '==', 0));
+    this.steps.push({ kind: 'set', variable: number, value });
+  }
+
+  private require(...anyOf: Value[]): void {
+    this.steps.push({ kind: 'require', anyOf });
+  }
+
+  private remember(value: Value): Value {
+    if (typeof value === 'number' || value.kind === 'variable') return value;
+    const temporary = FIRST_TEMPORARY + this.temporaries++;
+    this.set(temporary, value);
+    return variable(temporary);
+  }
+
+  private call(name: string, [first, second, third]: Value[]): Value | undefined {
+    switch (name) {
+      case 'load': {
+        const address = this.remember(first);
+        const isPlainIo = op(
+          op(address, '<', RAMSTART),
+          '&',
+          memory(Cell.plainReads, op(address, '&', 0xff)),
+        );
+        this.require(within(address, RAMSTART, SRAM_BYTES), isPlainIo);
+        return memory(0, address);
+      }
+      case 'store': {
+        const address = this.remember(first);
+        this.require(within(address, RAMSTART, SRAM_BYTES));
+        return void this.steps.push({ kind: 'store', address, value: second });
+      }
+      case 'flash':
+        this.require(op(first, '<', FLASH_BYTES));
+        return memory(Cell.flash, first);
+      case 'read':
+        return this.read(Number(first));
+      case 'write':
+        return void this.write(Number(first), second, Number(third));
+      case 'needStack':
+        return void this.requireStackPointer(op(SP, '-', first), Number(first));
+      case 'needStacked':
+        return void this.require(within(SP, RAMSTART - 1, SRAM_BYTES + 1 - Number(first)));
+      case 'push':
+        this.steps.push({ kind: 'store', address: SP, value: first });
+        return void this.set(STACK_POINTER, op(SP, '-', 1));
+      case 'pop':
+        this.set(STACK_POINTER, op(SP, '+', 1));
+        return memory(0, SP);
+      case 'jump':
+        // With interrupts off, a jump to itself is a halt.
+        if (first === this.pc && this.decoded.mnemonic.endsWith('JMP'))
+          this.require(variable(INTERRUPT_FLAG));
+        return void this.steps.push({ kind: 'jump', to: op(first, '&', PC_MASK) });
+      case 'branch':
+        return void this.steps.push({
+          kind: 'branch',
+          condition: first,
+          to: this.constants.target,
+          extraCycles: 1,
+        });
+      case 'skip': {
+        const words = TWO_WORDS.includes(decode(this.cpu.progMem[this.next])?.mnemonic) ? 2 : 1;
+        return void this.steps.push({
+          kind: 'branch',
+          condition: first,
+          to: this.next + words,
+          extraCycles: words,
+        });
+      }
+      default:
+        throw new SyntaxError(`No formula can call ${name}`);
+    }
+  }
+
+  /** The stack may move to `pointer`, if that and the `bytes` pushed above it lie between its floor and RAMEND. */
+  private requireStackPointer(pointer: Value, bytes: number): void {
+    const room = op(op(pointer, '+', 1), '-', STACK_FLOOR);
+    this.require(op(room, '<', op(RAMEND + 2 - bytes, '-', STACK_FLOOR)));
+  }
+
+  private isHookedRead(term: Term): boolean {
+    return (
+      typeof term === 'object' &&
+      'call' in term &&
+      term.call === 'read' &&
+      this.constants.A in this.cpu.readHooks
+    );
+  }
+
+  private readIo(register: number): void {
+    // avr8js reads in the second cycle of LDS.
+    this.steps.push({
+      kind: 'read-io',
+      address: this.constants.A,
+      register,
+      atCycle: this.next - this.pc - 1,
+    });
+  }
+
+  private read(address: number): Value {
+    if (address > RAMEND || address in this.cpu.readHooks) this.translatable = false;
+    if (address < FIRST_FLAG) return variable(address);
+    if (address === SPL) return op(SP, '&', 0xff);
+    if (address === SPH) return op(SP, '>>', 8);
+    if (address !== SREG) return memory(address);
+    return FLAG_NAMES.map((_, bit) => op(variable(FIRST_FLAG + bit), '<<', bit)).reduce((a, b) =>
+      op(a, '|', b),
+    );
+  }
+
+  private write(address: number, value: Value, mask: number): void {
+    if (address > RAMEND) this.translatable = false;
+    else if (address < FIRST_FLAG) this.set(address, value);
+    else if (address === SPL) this.moveStack(op(op(SP, '&', 0xff00), '|', value));
+    else if (address === SPH) this.set(STACK_POINTER, op(op(SP, '&', 0xff), '|', op(value, '<<', 8)));
+    else if (address === SREG)
+      for (let bit = 7; bit >= 0; bit--) this.set(FIRST_FLAG + bit, op(op(value, '>>', bit), '&', 1));
+    else if (address in this.cpu.writeHooks) this.steps.push({ kind: 'write-io', address, value, mask });
+    else this.steps.push({ kind: 'store', address, value });
+  }
+
+  private moveStack(pointer: Value): void {
+    // The interpreter treats any other write to SPL as a switch of stacks.
+    this.translatable = endsFrameMove(this.cpu.progMem, this.pc);
+    this.requireStackPointer(pointer, 0);
+    this.set(STACK_POINTER, pointer);
+  }
+}

@@ -1,0 +1,46 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { FastEngine } from '../../emulator/fast/index.ts';
+import { interpreter } from '../../emulator/index.ts';
+import { loadFirmware } from '../../host/files/firmware.ts';
+import { sketch, sketchFolder } from '../support/fixtures.ts';
+import { lockstep } from '../support/lockstep.ts';
+import { chaosProgram } from '../support/random-program.ts';
+
+/** Runs the fast engine against the interpreter, translating almost at once. */
+function compareEngines(board, run) {
+  const engine = new FastEngine({ warmUp: 0, page: 150 });
+  const seen = lockstep({ ...board, engine }, { ...board, engine: interpreter }, run);
+  return { ...seen, translatedCycles: engine.translatedCycles };
+}
+
+test.each(readdirSync(sketchFolder('')))('the engines agree on %s', (name) => {
+  const run = { cycles: 2_000_000, longestSlice: 100_000, input: 'w1abnp0012$'.repeat(9) };
+  expect(compareEngines({ flash: sketch(name).flash }, run).translatedCycles).toBeGreaterThan(0);
+});
+
+test('the engines agree on the game', () => {
+  const input = 'new advanced\nRRGB\nRRGBYY\nhint\ngiveup\nsolve\n21\nundo\nstats\n';
+  const run = { cycles: 40_000_000, longestSlice: 200_000, input };
+  expect(compareEngines({ flash: loadFirmware().flash }, run).translatedCycles).toBeGreaterThan(1_000_000);
+});
+
+test('the engines agree on random programs, with interrupts, stack tricks and self-programming', () => {
+  const programs = Number(process.env.SEEDS ?? 40);
+  const total = { translatedCycles: 0, faults: 0, rewrites: 0 };
+  for (let seed = 0; seed < programs; seed++) {
+    const flash = chaosProgram(seed);
+    const run = { seed, cycles: 500_000, longestSlice: 4000, input: 'serial input '.repeat(9) };
+    const { uno, faults, translatedCycles } = compareEngines(
+      { flash, stackFloor: seed % 2 ? 0x8c0 : undefined },
+      run,
+    );
+    total.translatedCycles += translatedCycles;
+    total.faults += Math.min(faults, 1);
+    total.rewrites += Math.abs(Buffer.compare(uno.flash, flash));
+  }
+  if (process.env.SEEDS) console.log(total);
+  expect(total.translatedCycles).toBeGreaterThan(programs * 100_000);
+  expect(total.faults).toBeGreaterThan(programs / 5);
+  expect(total.rewrites).toBeGreaterThan(programs / 5);
+});
