@@ -1,15 +1,94 @@
+// Runs the package's TypeScript. Compiling it module by module at every start would take longer than most
+// firmware tests, so it is bundled once, and the bundle is kept in .cache/ until a source file changes.
+import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
-import { register } from 'tsx/esm/api';
+import { compileFunction } from 'node:vm';
 import { packagePath } from '../paths.js';
 
-// The namespace keeps tsx away from the user's own modules, and their tsconfig.json away from ours.
-const loader = register({ namespace: 'masterbrain', tsconfig: false });
+const require = createRequire(import.meta.url);
+// Importing node:fs would also load its streams and promises.
+const { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } =
+  /** @type {typeof import('node:fs')} */ (require('node:fs'));
+
+/** These have native parts, which must stay where they were installed. */
+const UNBUNDLED = ['serialport', 'esbuild'];
+
+/** @typedef {{ sources: string[], stamp: string, code: string }} Bundle */
+
+/** @param {string[]} sources */
+function stampOf(sources) {
+  const stamps = sources.map((source) => {
+    const { size, ctimeMs } = statSync(packagePath(source));
+    return `${size}@${ctimeMs}`;
+  });
+  return stamps.join();
+}
 
 /**
- * Imports one of the package's TypeScript modules.
- * @param {string} entry its path from the root of the package
- * @returns {Promise<unknown>}
+ * @param {string} entry
+ * @returns {Bundle}
+ */
+function bundle(entry) {
+  const { outputFiles, metafile } = /** @type {typeof import('esbuild')} */ (require('esbuild')).buildSync({
+    absWorkingDir: packagePath(''),
+    entryPoints: [entry],
+    external: UNBUNDLED,
+    define: { 'import.meta.url': 'moduleUrl' },
+    tsconfigRaw: {},
+    platform: 'node',
+    target: 'node20',
+    mainFields: ['module', 'main'],
+    bundle: true,
+    metafile: true,
+    write: false,
+  });
+  const sources = ['host/bin/load.js', ...Object.keys(metafile.inputs)];
+  return { sources, stamp: stampOf(sources), code: outputFiles[0].text };
+}
+
+/**
+ * @param {string} entry
+ * @param {string} path
+ */
+function cachedCode(entry, path) {
+  try {
+    const text = readFileSync(path, 'utf8');
+    const { sources, stamp } = JSON.parse(text.slice('//'.length, text.indexOf('\n')));
+    if (stamp === stampOf(sources)) return text;
+  } catch {
+    // There is no bundle yet, or one of its sources has gone.
+  }
+  const { code, ...header } = bundle(entry);
+  const text = `//${JSON.stringify(header)}\n${code}`;
+  try {
+    // Renamed into place, because tests run many at once.
+    const draft = `${path}.${Math.random()}`;
+    mkdirSync(packagePath('.cache'), { recursive: true });
+    writeFileSync(draft, text);
+    renameSync(draft, path);
+  } catch {
+    // A read-only installation bundles at every start.
+  }
+  return text;
+}
+
+/** @type {Map<string, unknown>} */
+const loaded = new Map();
+
+/**
+ * @param {string} entry a TypeScript module, by its path from the root of the package
+ * @returns {unknown} its exports
  */
 export function load(entry) {
-  return loader.import(pathToFileURL(packagePath(entry)).href, import.meta.url);
+  if (!loaded.has(entry)) {
+    const filename = packagePath(`.cache/${entry.replaceAll('/', '-')}.cjs`);
+    const module = { exports: {} };
+    const run = compileFunction(cachedCode(entry, filename), ['module', 'require', 'moduleUrl'], {
+      filename,
+    });
+    // paths.js finds the package by its own address, and any address inside the package suits the rest.
+    run(module, require, pathToFileURL(packagePath('host/paths.js')).href);
+    loaded.set(entry, module.exports);
+  }
+  return loaded.get(entry);
 }

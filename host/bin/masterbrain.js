@@ -1,5 +1,5 @@
 #!/usr/bin/env node
 import { load } from './load.js';
 
-const { main } = /** @type {typeof import('../cli/main.ts')} */ (await load('host/cli/main.ts'));
+const { main } = /** @type {typeof import('../cli/main.ts')} */ (load('host/cli/main.ts'));
 await main(process.argv);

@@ -3,7 +3,15 @@ import { Command, CommanderError, Option } from 'commander';
 import { ExitCode, errorCode, reportError } from '../errors.ts';
 import { fileProblem } from '../files/read.ts';
 import { packagePath } from '../paths.js';
-import { baudOption, LINE_ENDINGS, portOption, repeatable, seedOption, wholeNumber } from './options.ts';
+import {
+  baudOption,
+  engineOption,
+  LINE_ENDINGS,
+  portOption,
+  repeatable,
+  seedOption,
+  wholeNumber,
+} from './options.ts';
 
 const FIRMWARE = 'a .hex, an .elf, or a folder with wokwi.toml (default: the game)';
 
@@ -23,9 +31,10 @@ function defineCommands(): Command {
       '--level <level>',
       'classic, beginner, intermediate, advanced, or such as "custom 4 10 12 unique"',
     )
-    .addOption(portOption('seed', 'firmware', 'eeprom'))
+    .addOption(portOption('seed', 'engine', 'firmware', 'eeprom'))
     .option('--eeprom <file>', "keep the emulated board's saved games in this file")
     .addOption(seedOption('a fresh one'))
+    .addOption(engineOption())
     .option('--firmware <file>', 'emulate this build of the game')
     .action(async (options) => (await import('./play.ts')).play(options));
 
@@ -33,7 +42,7 @@ function defineCommands(): Command {
     .command('monitor')
     .description('a serial terminal for any sketch, in real time')
     .argument('[firmware]', FIRMWARE)
-    .addOption(portOption('seed'))
+    .addOption(portOption('seed', 'engine'))
     .addOption(baudOption())
     .addOption(
       new Option('--eol <ending>', 'what ends a line sent (default: lf; through pipes, as it comes)').choices(
@@ -43,6 +52,7 @@ function defineCommands(): Command {
     .option('--log <file>', "append the board's output to a file")
     .option('--timestamp', 'put the time before each line')
     .addOption(seedOption('a fresh one'))
+    .addOption(engineOption())
     .action(async (firmware, options) => (await import('./monitor.ts')).monitor(firmware, options));
 
   program
@@ -60,7 +70,8 @@ function defineCommands(): Command {
     .option('-q, --quiet', 'say nothing about a test that passes')
     .option('--eeprom <file>', 'start from this 1,024-byte EEPROM image, which is left unchanged')
     .addOption(seedOption('0'))
-    .addOption(portOption('seed', 'eeprom'))
+    .addOption(engineOption())
+    .addOption(portOption('seed', 'engine', 'eeprom'))
     .addOption(baudOption())
     .action(async (firmware, options) => (await import('./test.ts')).test(firmware, options));
 
@@ -84,6 +95,7 @@ function defineCommands(): Command {
     .requiredOption('--pty <link>', 'the path to create for the device')
     .option('--bootloader <hex>', 'start from this bootloader, so that the board can be flashed')
     .addOption(seedOption('a fresh one'))
+    .addOption(engineOption())
     .action(async (firmware, options) => (await import('./serve.ts')).serve(firmware, options));
 
   program

@@ -7,16 +7,15 @@ import { BOOTLOADER_MS } from '../link/wired.ts';
 import { type Monitor, timestamper } from '../terminal/monitor.ts';
 import { monitorThroughPipes } from '../terminal/piped-monitor.ts';
 import { monitorInTerminal } from '../terminal/terminal-monitor.ts';
-import { freshSeed, LINE_ENDINGS, refuseFirmwareWithPort } from './options.ts';
+import { type EmulatorFlags, freshSeed, LINE_ENDINGS, refuseFirmwareWithPort } from './options.ts';
 import { openSketchPort } from './port.ts';
 
-interface MonitorOptions {
+interface MonitorOptions extends EmulatorFlags {
   port?: string;
   baud?: number;
   eol?: keyof typeof LINE_ENDINGS;
   log?: string;
   timestamp?: boolean;
-  seed?: number;
 }
 
 /** A UART tolerates about this much difference between the two ends' rates. */
@@ -27,7 +26,11 @@ export async function monitor(firmwarePath: string | undefined, options: Monitor
   refuseFirmwareWithPort(firmwarePath, port);
   const emulator =
     port === undefined
-      ? new RealTimeLink({ firmware: loadFirmware(firmwarePath), seed: options.seed ?? freshSeed() })
+      ? new RealTimeLink({
+          firmware: loadFirmware(firmwarePath),
+          seed: options.seed ?? freshSeed(),
+          engine: options.engine,
+        })
       : undefined;
   const log = options.log === undefined ? undefined : new LogFile(options.log, 'append');
   const stamp = options.timestamp ? timestamper() : (bytes: Uint8Array): Uint8Array => bytes;

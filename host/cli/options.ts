@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../errors.ts';
+import type { EmulatorOptions } from '../link/emulated.ts';
 
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -42,3 +43,13 @@ export function refuseFirmwareWithPort(firmware: string | undefined, port: strin
     'A real board runs what is already on it. Leave out the firmware, or upload it first with flash.',
   );
 }
+
+export function engineOption(): Option {
+  return new Option(
+    '--engine <name>',
+    'how the emulator runs code; both give the same result (default: fast)',
+  ).choices(['fast', 'interpreter']);
+}
+
+/** The flags of every command that can run the emulator. */
+export type EmulatorFlags = Pick<EmulatorOptions, 'seed' | 'engine'>;

@@ -10,13 +10,12 @@ import type { GameSession } from '../terminal/game-session.ts';
 import { playThroughPipes } from '../terminal/piped-game.ts';
 import { playInTerminal } from '../terminal/terminal-game.ts';
 import { shellWord } from '../text.ts';
-import { freshSeed } from './options.ts';
+import { type EmulatorFlags, freshSeed } from './options.ts';
 import { openPort } from './port.ts';
 
-interface PlayOptions {
+interface PlayOptions extends EmulatorFlags {
   port?: string;
   level?: string;
-  seed?: number;
   eeprom?: string;
   firmware?: string;
 }
@@ -50,7 +49,12 @@ function emulatedBoard(options: PlayOptions, inTerminal: boolean): Pick<GameSess
   const firmware = loadFirmware(options.firmware);
   const path = options.eeprom ?? (inTerminal ? defaultEepromPath() : undefined);
   const saved = path === undefined ? undefined : new SavedEeprom(path);
-  const link = new EmulatedLink({ firmware, eeprom: saved?.image, seed: options.seed ?? freshSeed() });
+  const link = new EmulatedLink({
+    firmware,
+    eeprom: saved?.image,
+    seed: options.seed ?? freshSeed(),
+    engine: options.engine,
+  });
   return { open: async () => link, save: () => saved?.save(link.uno.eeprom) };
 }
 

@@ -1,13 +1,12 @@
 import { loadFirmware } from '../files/firmware.ts';
 import { ServedBoard } from '../link/served-board.ts';
 import { printable } from '../text.ts';
-import { freshSeed } from './options.ts';
+import { type EmulatorFlags, freshSeed } from './options.ts';
 import { untilInterrupted } from './signals.ts';
 
-interface ServeOptions {
+interface ServeOptions extends EmulatorFlags {
   pty: string;
   bootloader?: string;
-  seed?: number;
 }
 
 export async function serve(firmwarePath: string | undefined, options: ServeOptions): Promise<void> {
@@ -17,6 +16,7 @@ export async function serve(firmwarePath: string | undefined, options: ServeOpti
     bootloader: options.bootloader === undefined ? undefined : loadFirmware(options.bootloader),
     linkPath: options.pty,
     seed: options.seed ?? freshSeed(),
+    engine: options.engine,
     onCrash: (message) => console.error(`${printable(message)} Open the port again to reset the board.`),
   });
   console.error(`Serving an emulated Uno at ${printable(options.pty)}. Ctrl-C stops it.`);

@@ -14,13 +14,14 @@ import { type CaseReport, junitReport } from '../testing/junit.ts';
 import { Run, type Verdict } from '../testing/run.ts';
 import type { Scenario } from '../testing/scenario.ts';
 import { printable } from '../text.ts';
+import type { EmulatorFlags } from './options.ts';
 import { openSketchPort } from './port.ts';
 
 const INPUT_LIMIT_BYTES = 16 * MIB;
 /** A board resets on opening only if it has seen the port closed. */
 const REOPEN_AFTER_MS = 100;
 
-interface TestOptions {
+interface TestOptions extends EmulatorFlags {
   scenario?: string[];
   expectText?: string[];
   failText?: string[];
@@ -31,7 +32,6 @@ interface TestOptions {
   junit?: string;
   quiet?: boolean;
   eeprom?: string;
-  seed?: number;
   port?: string;
   baud?: number;
 }
@@ -125,10 +125,10 @@ async function loadScenarios(
 }
 
 function boardMaker(firmware: Firmware, options: TestOptions): () => Promise<Harness> {
-  const { port, seed } = options;
+  const { port, seed, engine } = options;
   if (port === undefined) {
     const eeprom = options.eeprom === undefined ? undefined : readEeprom(options.eeprom);
-    return async () => new Harness(new EmulatedLink({ firmware, eeprom, seed }));
+    return async () => new Harness(new EmulatedLink({ firmware, eeprom, seed, engine }));
   }
   const connect = async (): Promise<Link> => {
     await new Promise((done) => setTimeout(done, REOPEN_AFTER_MS));

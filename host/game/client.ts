@@ -117,7 +117,8 @@ export class GameClient {
       const transcript = await this.readToPrompt();
       if (typeof transcript === 'string') continue;
       this.current = gameFrom(transcript.messages);
-      if (this.current) return { ...transcript, game: this.current };
+      const messages: Message[] = [{ type: 'status', token }, ...transcript.messages];
+      if (this.current) return { lines: transcript.lines, messages, game: this.current };
     }
     const heard = this.reader.bytesReceived > bytesBefore ? 'is running another sketch' : 'does not answer';
     throw new NotMasterbrain(`Masterbrain was not found: ${this.link.name} ${heard}.`);

@@ -1,4 +1,4 @@
-import { CYCLES_PER_MS, Uno } from '../../emulator/index.ts';
+import { CYCLES_PER_MS, interpreter, Uno } from '../../emulator/index.ts';
 import type { Firmware } from './board.ts';
 import { describeFault } from './fault.ts';
 import { Inbox, NO_BYTES } from './inbox.ts';
@@ -8,6 +8,19 @@ export interface EmulatorOptions {
   firmware: Firmware;
   eeprom?: Uint8Array | undefined;
   seed?: number | undefined;
+  engine?: 'fast' | 'interpreter' | undefined;
+}
+
+export function powerOn({ firmware, eeprom, seed, engine }: EmulatorOptions, bootAddress?: number): Uno {
+  const { flash, variablesEnd: stackFloor } = firmware;
+  return new Uno({
+    flash,
+    stackFloor,
+    bootAddress,
+    eeprom,
+    seed,
+    engine: engine === 'interpreter' ? interpreter : undefined,
+  });
 }
 
 /** The board runs in slices, and lets the event loop turn this often, so that Ctrl-C still works. */
@@ -26,8 +39,7 @@ export class EmulatedLink implements Link {
   private yieldAtMs = performance.now() + YIELD_EVERY_MS;
 
   constructor(private readonly options: EmulatorOptions) {
-    const { firmware, eeprom, seed } = options;
-    this.uno = new Uno({ flash: firmware.flash, stackFloor: firmware.variablesEnd, eeprom, seed });
+    this.uno = powerOn(options);
     this.uno.serial.onByte = (byte) => {
       this.received.push(byte);
       this.uno.pause();

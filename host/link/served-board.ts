@@ -1,8 +1,8 @@
-import { FLASH_BYTES, Uno } from '../../emulator/index.ts';
+import { FLASH_BYTES, type Uno } from '../../emulator/index.ts';
 import { InputError } from '../errors.ts';
 import { hex } from '../text.ts';
 import type { Firmware } from './board.ts';
-import type { EmulatorOptions } from './emulated.ts';
+import { type EmulatorOptions, powerOn } from './emulated.ts';
 import { describeFault } from './fault.ts';
 import { Pacer } from './pacer.ts';
 import { Pty } from './pty.ts';
@@ -34,13 +34,12 @@ export class ServedBoard {
   private timer: NodeJS.Timeout;
 
   constructor(private readonly options: ServeOptions) {
-    const { firmware, bootloader, eeprom, seed } = options;
-    this.uno = new Uno({
-      flash: combine(firmware, bootloader),
-      bootAddress: bootloader?.startAddress,
-      eeprom,
-      seed,
-    });
+    const { firmware, bootloader } = options;
+    // A client may upload another sketch, whose variables end elsewhere.
+    const whole = bootloader
+      ? { ...bootloader, flash: combine(firmware, bootloader), variablesEnd: undefined }
+      : firmware;
+    this.uno = powerOn({ ...options, firmware: whole }, bootloader?.startAddress);
     this.uno.serial.onByte = (byte) => this.output.push(byte);
     this.pty = new Pty(options.linkPath);
     this.pacer = new Pacer(this.uno);
@@ -88,8 +87,7 @@ export class ServedBoard {
   }
 }
 
-function combine(firmware: Firmware, bootloader: Firmware | undefined): Uint8Array {
-  if (!bootloader) return firmware.flash;
+function combine(firmware: Firmware, bootloader: Firmware): Uint8Array {
   const start = bootloader.startAddress;
   if (!BOOT_ADDRESSES.includes(start)) {
     throw new InputError(`${bootloader.name} is not an ATmega328P bootloader: it starts at ${hex(start)}.`);

@@ -8,6 +8,8 @@ export interface BootOptions {
   seed?: number;
   /** All 1,024 bytes. Blank by default. */
   eeprom?: Uint8Array;
+  /** Both give the same result, to the cycle. `fast` by default; `interpreter` is the reference. */
+  engine?: 'fast' | 'interpreter';
 }
 
 export interface WaitOptions {

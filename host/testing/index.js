@@ -3,6 +3,6 @@ import { load } from '../bin/load.js';
 
 /** @type {typeof import('./api.d.ts').boot} */
 export async function boot(firmware, options) {
-  const harness = /** @type {typeof import('./boot.ts')} */ (await load('host/testing/boot.ts'));
+  const harness = /** @type {typeof import('./boot.ts')} */ (load('host/testing/boot.ts'));
   return harness.boot(firmware, options);
 }

@@ -3,7 +3,7 @@ import { GameClient, NotMasterbrain, type Reply } from '../game/client.ts';
 import { DEFAULT_BAUD } from '../link/board.ts';
 import type { Link } from '../link/link.ts';
 import { type BrowserPort, openWebSerial } from '../link/web-serial.ts';
-import type { EepromStorage } from './storage.ts';
+import type { GameStorage } from './storage.ts';
 import type { FromWorker, ToWorker, Traffic } from './worker-messages.ts';
 
 /** worker.ts, put here by the build. */
@@ -21,12 +21,12 @@ export class EmulatedConnection implements Connection {
   private worker: Worker | undefined = undefined;
 
   constructor(
-    private readonly storage: EepromStorage,
+    private readonly storage: GameStorage,
     private readonly onTraffic: TrafficListener,
   ) {}
 
   connect(): Promise<Reply> {
-    return this.call({ kind: 'power-on', eeprom: this.storage.load() });
+    return this.call({ kind: 'power-on', eeprom: this.storage.loadEeprom() });
   }
 
   request(line: string): Promise<Reply> {
@@ -43,7 +43,7 @@ export class EmulatedConnection implements Connection {
     });
     this.onTraffic(answer.traffic);
     if ('failure' in answer) throw new UserError(answer.failure);
-    this.storage.save(answer.eeprom);
+    this.storage.saveEeprom(answer.eeprom);
     return answer.reply;
   }
 }

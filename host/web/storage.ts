@@ -1,6 +1,8 @@
 import { fromBase64, toBase64 } from './base64.ts';
+import type { Desk } from './desk.ts';
 
 const KEY = 'masterbrain';
+const DESK_KEY = 'masterbrain-desk';
 const UNREADABLE_KEY = 'masterbrain-unreadable';
 const VERSION = 1;
 
@@ -12,25 +14,29 @@ function checksum(text: string): number {
   );
 }
 
-function decode(stored: string): Uint8Array | undefined {
+function seal(text: string): string {
+  return JSON.stringify({ version: VERSION, text, check: checksum(text) });
+}
+
+function unseal<T>(stored: string | null, read: (text: string) => T): T | undefined {
   try {
-    const { version, eeprom, check } = JSON.parse(stored);
-    return version === VERSION && check === checksum(eeprom) ? fromBase64(eeprom) : undefined;
+    const { version, text, check } = JSON.parse(stored ?? '');
+    return version === VERSION && check === checksum(text) ? read(text) : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** The emulated board's EEPROM, in the browser's storage. The game goes on whatever happens here. */
-export class EepromStorage {
+/** The emulated board's EEPROM and the page's desk, in the browser's storage. The game goes on whatever happens here. */
+export class GameStorage {
   private refused = false;
 
   constructor(private readonly onProblem: (message: string) => void) {}
 
-  load(): Uint8Array | undefined {
+  loadEeprom(): Uint8Array | undefined {
     return this.attempt(() => {
       const stored = localStorage.getItem(KEY);
-      const eeprom = stored === null ? undefined : decode(stored);
+      const eeprom = unseal(stored, fromBase64);
       if (stored === null || eeprom) return eeprom;
       this.onProblem('Your saved game is damaged and could not be read, so this is a new one.');
       localStorage.setItem(UNREADABLE_KEY, stored);
@@ -38,11 +44,16 @@ export class EepromStorage {
     });
   }
 
-  save(image: Uint8Array): void {
-    const eeprom = toBase64(image);
-    this.attempt(() =>
-      localStorage.setItem(KEY, JSON.stringify({ version: VERSION, eeprom, check: checksum(eeprom) })),
-    );
+  saveEeprom(image: Uint8Array): void {
+    this.attempt(() => localStorage.setItem(KEY, seal(toBase64(image))));
+  }
+
+  loadDesk(): Desk | undefined {
+    return this.attempt(() => unseal(localStorage.getItem(DESK_KEY), (text): Desk => JSON.parse(text)));
+  }
+
+  saveDesk(desk: Desk): void {
+    this.attempt(() => localStorage.setItem(DESK_KEY, seal(JSON.stringify(desk))));
   }
 
   /** Two tabs share one board, or each would overwrite the other's games. */

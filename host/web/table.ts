@@ -1,26 +1,21 @@
 import { errorMessage } from '../errors.ts';
 import type { Reply } from '../game/client.ts';
-import { capitalise, describeEnding, describeFit, describeInterruption } from '../game/phrases.ts';
-import { levelWords, type Message, type Stats } from '../game/protocol.ts';
-import type { Game } from '../game/state.ts';
-import { count } from '../text.ts';
-import { codeName } from './colours.ts';
+import { levelWords, type Stats } from '../game/protocol.ts';
 import { type Connection, EmulatedConnection, RealConnection } from './connections.ts';
+import { type Desk, deskAfter } from './desk.ts';
 import { parseShareLink, type SharedGame } from './share.ts';
-import { EepromStorage } from './storage.ts';
+import { describe, type Status } from './status.ts';
+import { GameStorage } from './storage.ts';
 import type { Traffic } from './worker-messages.ts';
 
 const LOG_LINES = 300;
+const BAD_LINK = 'That link does not lead to a game.';
 
 export interface TableState {
-  /** What the board shows. A finished game stays until another is started. */
-  game: Game | undefined;
-  /** The number of the game, if it was started by one. */
-  number: number | undefined;
-  /** The pegs being placed, with '' for an empty hole: the next guess, or while solving the player's own code. */
-  draft: string[];
-  /** What just happened in the game. */
-  status: { text: string; spoken?: string; isError?: boolean };
+  desk: Desk | undefined;
+  /** Lets controls start afresh with each game. */
+  gamesStarted: number;
+  status: Status;
   /** A problem outside the game, which stays until it is dismissed. */
   notice: string | undefined;
   stats: Stats[];
@@ -31,9 +26,8 @@ export interface TableState {
 /** Everything that the page shows, and everything that the player can do. The rules are the board's. */
 export class Table {
   state: TableState = {
-    game: undefined,
-    number: undefined,
-    draft: [],
+    desk: undefined,
+    gamesStarted: 0,
     status: { text: '' },
     notice: undefined,
     stats: [],
@@ -42,7 +36,7 @@ export class Table {
   };
   onChange: () => void = () => {};
 
-  private readonly storage = new EepromStorage((notice) => this.update({ notice }));
+  private readonly storage = new GameStorage((notice) => this.update({ notice }));
   private readonly emulated = new EmulatedConnection(this.storage, (traffic) => this.log(traffic));
   private connection: Connection = this.emulated;
   private queue: Promise<unknown> = Promise.resolve();
@@ -57,7 +51,12 @@ export class Table {
 
   update(change: Partial<TableState>): void {
     this.state = { ...this.state, ...change };
+    if (change.desk && this.connection === this.emulated) this.storage.saveDesk(change.desk);
     this.onChange();
+  }
+
+  arrange(change: Partial<Desk>): void {
+    if (this.state.desk) this.update({ desk: { ...this.state.desk, ...change } });
   }
 
   /** Sends any line to the board, and shows what comes of it. */
@@ -75,7 +74,7 @@ export class Table {
 
   /** Starts a game by a line such as `new classic`, once the player has agreed to leave the one in progress. */
   async start(line: string): Promise<Reply | undefined> {
-    const { game } = this.state;
+    const game = this.state.desk?.game;
     const inProgress = game && !game.ending && game.rounds.length > 0;
     if (!inProgress || confirm('Abandon the game in progress?')) return this.send(line);
     // Draws again, which puts a control that the player has moved back where it was.
@@ -83,14 +82,20 @@ export class Table {
     return undefined;
   }
 
-  async startAgain(solving = this.state.game?.solving): Promise<void> {
-    const { game } = this.state;
+  async startAgain(solving = this.state.desk?.game.solving): Promise<void> {
+    const game = this.state.desk?.game;
     if (game) await this.start(`${solving ? 'solve' : 'new'} ${levelWords(game.rules)}`);
   }
 
-  async startShared({ level, number }: SharedGame): Promise<void> {
+  /** Returns the board's objection, if it has one. */
+  async startShared({ level, number }: SharedGame): Promise<string | undefined> {
+    const { desk } = this.state;
+    if (desk?.number === number && levelWords(desk.game.rules) === level && !desk.game.ending)
+      return undefined;
     const reply = await this.start(`new ${level} #${number}`);
-    if (reply && !reply.messages.some(({ type }) => type === 'error')) this.update({ number });
+    if (reply?.messages[0].type === 'error') return this.state.status.text;
+    if (reply) this.arrange({ number });
+    return undefined;
   }
 
   async connectBoard(): Promise<void> {
@@ -115,7 +120,9 @@ export class Table {
     return this.inTurn(async () => {
       const reply = await connection.connect();
       this.connection = connection;
-      this.update({ board: connection === this.emulated ? 'emulated' : 'real' });
+      const isEmulated = connection === this.emulated;
+      const kept = isEmulated ? this.storage.loadDesk() : undefined;
+      this.update({ board: isEmulated ? 'emulated' : 'real', desk: deskAfter(kept, reply) });
       return reply;
     });
   }
@@ -126,10 +133,9 @@ export class Table {
     // Or a reload would start the game again.
     history.replaceState(null, '', location.href.split('#')[0]);
     const shared = parseShareLink(hash);
-    if (shared) await this.startShared(shared);
-    const { text, isError } = this.state.status;
-    if (!shared || isError)
-      this.update({ notice: `That link does not lead to a game. ${shared ? text : ''}`.trim() });
+    const objection = shared ? await this.startShared(shared) : '';
+    if (objection !== undefined) this.update({ notice: `${BAD_LINK} ${objection}`.trim() });
+    else if (this.state.notice?.startsWith(BAD_LINK)) this.update({ notice: undefined });
   }
 
   private inTurn(work: () => Promise<Reply>): Promise<Reply | undefined> {
@@ -153,47 +159,17 @@ export class Table {
 
   private show(reply: Reply): void {
     const { messages } = reply;
-    const has = (type: Message['type']): boolean => messages.some((message) => message.type === type);
-    if (has('stats')) {
-      this.update({ stats: messages.flatMap((each) => (each.type === 'stats' ? each.stats : [])) });
+    const stats = messages.flatMap((message) => (message.type === 'stats' ? message.stats : []));
+    if (stats.length > 0) {
+      this.update({ stats });
       return;
     }
-
-    const before = this.state.game;
-    const staysFinished = before?.ending && !has('game') && !has('round');
-    const game = reply.finished ?? (staysFinished ? before : reply.game);
-    const isAnother = has('game') && !reply.finished;
-    const hint = messages.find((message) => message.type === 'hint');
-    let { draft } = this.state;
-    if (isAnother || has('round')) draft = Array(game.rules.pegs).fill('');
-    if (hint) draft = [...hint.guess];
+    const isNewGame = messages[0].type === 'game';
+    const desk = deskAfter(this.state.desk, reply);
     this.update({
-      game,
-      draft,
-      number: isAnother ? undefined : this.state.number,
-      status: describe(reply, game),
+      desk,
+      status: describe(reply, desk.game),
+      gamesStarted: this.state.gamesStarted + Number(isNewGame),
     });
   }
-}
-
-function describe({ messages, interruption }: Reply, game: Game): TableState['status'] {
-  if (interruption) return { text: describeInterruption(interruption), isError: true };
-  const [first, second] = messages;
-  if (first.type === 'error') return { text: `${capitalise(first.sentence)}.`, isError: true };
-  // A line of prose is an answer; more than one is the help, which the serial panel shows.
-  if (first.type === 'text' && second.type === 'prompt') return { text: first.text };
-  if (game.ending)
-    return { text: describeEnding(game), spoken: `The code was ${codeName(game.ending.code)}.` };
-  if (first.type === 'hint')
-    return { text: `Try this: ${describeFit(first.codesFit)}.`, spoken: `${codeName(first.guess)}.` };
-  if (game.proposal)
-    return {
-      text: `Guess ${game.rounds.length + 1}. How close is it?`,
-      spoken: `${codeName(game.proposal)}.`,
-    };
-
-  const last = game.rounds.at(-1);
-  const left = count((game.rules.rounds ?? 0) - game.rounds.length, 'round');
-  if (last) return { text: `${last.exact} exact, ${last.misplaced} misplaced. ${left} left.` };
-  return { text: `Find the code in ${left}.${game.rules.unique ? ' No peg repeats.' : ''}` };
 }

@@ -1,11 +1,13 @@
 /** Measures every speed target. Name some sections to run only those. */
+import { engines } from './engines.ts';
 import { flash } from './flash.ts';
+import { footprint } from './footprint.ts';
 import { play } from './play.ts';
 import { strategy } from './strategy.ts';
 import { testing } from './testing.ts';
 import { web } from './web.ts';
 
-const SECTIONS = { play, flash, testing, strategy, web };
+const SECTIONS = { play, flash, testing, strategy, web, footprint, engines };
 
 const named = process.argv.slice(2);
 if (!named.every((name) => name in SECTIONS)) {

@@ -104,6 +104,7 @@ test('on a phone a tap cycles a peg, and a long press opens the menu', async () 
   await game.page.getByRole('menu').waitFor();
   await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
   await game.button('Peg 2, empty').waitFor();
+  expect(await game.page.evaluate('document.activeElement.role')).toBe('menuitem');
   await game.page.getByRole('menuitem', { name: 'Orange 5' }).tap();
   await game.button('Peg 2, orange 5').waitFor();
 });
@@ -117,6 +118,8 @@ test('a loss reveals the code, and the board stays until New game', async () => 
   }
   await game.says('You lost. The code was red, green, blue, yellow.');
   await game.sendSerial('help');
+  await game.sendSerial('status');
+  await game.page.reload();
   await game.image('The code: red, green, blue, yellow').waitFor();
   expect(await game.button(/^Peg/).count()).toBe(0);
   await game.button('New game').click();
@@ -131,8 +134,11 @@ test('it asks before abandoning a game, and a reload or a second tab resumes it'
   game.page.once('dialog', (dialog) => dialog.dismiss());
   await game.level.selectOption('advanced');
   expect(await game.level.inputValue()).toBe('classic');
+  await game.peg(2).click();
   await game.page.reload();
   await game.says('9 rounds left');
+  await game.button('Peg 2, red 0').waitFor();
+  await game.page.getByText('#1', { exact: true }).waitFor();
 
   const other = player(await game.page.context().newPage());
   await other.page.goto(game.page.url());
@@ -166,7 +172,7 @@ test('the chip breaks a code, and finds a wrong answer', async () => {
   };
   await game.button('The chip guesses').click();
   await answer('31');
-  await game.says('No code at all scores 31');
+  await game.says('No code at all scores (3 exact, 1 misplaced)');
   await answer('01');
   await game.says('Guess 2');
   await game.button(/^Your code: peg 1/).focus();
@@ -197,11 +203,12 @@ test.each([
   ['a link to no level', { hash: '#expert/1' }, 'The levels are classic'],
   ['a link to no number', { hash: '#classic/99999999999' }, 'numbered from'],
   ['storage that is not JSON', { before: storing('{') }, 'damaged'],
-  ['storage that fails its check', { before: storing('{"version":1,"eeprom":"AAAA","check":1}') }, 'damaged'],
+  ['storage that fails its check', { before: storing('{"version":1,"text":"AAAA","check":1}') }, 'damaged'],
   ['refused storage', { before: refusingStorage }, 'will not store'],
 ])('%s gives a message and a playable game', async (_, options, message) => {
-  const game = await open(options);
+  const game = await open({ ...options, viewport: { width: 360, height: 480 } });
   await game.warns(message);
+  expect((await game.page.getByRole('alert').boundingBox()).y).toBeGreaterThan(0);
   await game.guess('0011');
   await game.image(/exact/).waitFor();
 });
@@ -306,4 +313,25 @@ test("the server serves nothing but the page's own files, and says when its port
     expect(await status(path)).toBe('404');
   const second = await masterbrain(['web', '--listen', new URL(url).port]);
   expect(second).toMatchObject({ code: 1, stderr: expect.stringContaining('it is in use') });
+});
+
+test('the keyboard keeps its place: Enter checks from any peg, and no action drops the focus', async () => {
+  const game = await open();
+  const focusIs = (selector) => game.page.locator(`${selector}:focus`).waitFor();
+  await game.level.selectOption('custom');
+  await game.page.getByLabel('Pegs', { exact: true }).and(game.page.locator('input')).fill('3');
+  await game.page.keyboard.press('Enter');
+  await focusIs('.slot');
+  await game.page.keyboard.type('012');
+  await game.peg(2).focus();
+  await game.page.keyboard.press('Enter');
+  await game.image('Round 1: red 0, green 1, blue 2').waitFor();
+  await game.button('New game').focus();
+  game.page.on('dialog', (dialog) => dialog.accept());
+  await game.page.keyboard.press('Enter');
+  await game.says('Find the code');
+  await game.button('Give up').press('Enter');
+  await focusIs('.status');
+  await game.button('Play again').press('Enter');
+  await focusIs('.slot');
 });

@@ -1,19 +1,27 @@
 import type { JSX } from 'preact';
-import type { Game } from '../../game/state.ts';
+import type { Desk } from '../desk.ts';
 import type { Table } from '../table.ts';
 
 interface Props {
   table: Table;
-  game: Game;
+  desk: Desk;
 }
 
 /** The buttons under the board. */
-export function Actions({ table, game }: Props): JSX.Element {
-  return game.solving ? <Answering table={table} game={game} /> : <Guessing table={table} game={game} />;
+export function Actions({ table, desk }: Props): JSX.Element {
+  return desk.game.solving ? <Answering table={table} desk={desk} /> : <Guessing table={table} desk={desk} />;
 }
 
-function Guessing({ table, game }: Props): JSX.Element {
-  const { draft } = table.state;
+/** On a phone, New game may be scrolled out of sight. */
+function PlayAgain({ table }: { table: Table }): JSX.Element {
+  return (
+    <button type="button" onClick={() => table.startAgain()}>
+      Play again
+    </button>
+  );
+}
+
+function Guessing({ table, desk: { game, draft } }: Props): JSX.Element {
   const over = game.ending !== undefined;
   const previous = game.rounds.at(-1);
   return (
@@ -29,19 +37,22 @@ function Guessing({ table, game }: Props): JSX.Element {
       <button type="button" disabled={over} onClick={() => table.move('hint')}>
         Hint
       </button>
-      <button
-        type="button"
-        disabled={over || !previous}
-        onClick={() => table.update({ draft: [...(previous?.guess ?? '')] })}
-      >
-        Copy previous row
-      </button>
+      {over ? (
+        <PlayAgain table={table} />
+      ) : (
+        <button
+          type="button"
+          disabled={!previous}
+          onClick={() => table.arrange({ draft: [...(previous?.guess ?? '')] })}
+        >
+          Copy previous row
+        </button>
+      )}
     </div>
   );
 }
 
-function Answering({ table, game }: Props): JSX.Element {
-  const { draft } = table.state;
+function Answering({ table, desk: { game, draft } }: Props): JSX.Element {
   const over = game.ending !== undefined;
   const answer = (event: Event): void => {
     event.preventDefault();
@@ -67,9 +78,13 @@ function Answering({ table, game }: Props): JSX.Element {
       <button type="button" disabled={over || game.rounds.length === 0} onClick={() => table.move('undo')}>
         Undo
       </button>
-      <button type="button" disabled={over || draft.includes('')} onClick={() => table.move(draft.join(''))}>
-        Find my mistake
-      </button>
+      {over ? (
+        <PlayAgain table={table} />
+      ) : (
+        <button type="button" disabled={draft.includes('')} onClick={() => table.move(draft.join(''))}>
+          Find my mistake
+        </button>
+      )}
     </form>
   );
 }

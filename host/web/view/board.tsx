@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Game } from '../../game/state.ts';
+import type { Desk } from '../desk.ts';
 import type { Table } from '../table.ts';
 import { Actions } from './actions.tsx';
 import { PegEditor } from './peg-editor.tsx';
@@ -9,28 +9,37 @@ import { Code, Feedback, Holes } from './pegs.tsx';
 /** The board does not say how many guesses it will need. More rows are added if it needs more. */
 const SOLVING_ROWS = 5;
 
-export function Board({ table, game }: { table: Table; game: Game }): JSX.Element {
+export function Board({ table, desk }: { table: Table; desk: Desk }): JSX.Element {
+  const { game, draft, number } = desk;
   const { rules, rounds, ending, solving, proposal } = game;
-  const { draft, status, number } = table.state;
+  const { status, gamesStarted } = table.state;
   const rowCount = rules.rounds ?? Math.max(SOLVING_ROWS, rounds.length + (ending ? 0 : 1));
   const board = useRef<HTMLElement>(null);
   const focus = (selector: string): void => board.current?.querySelector<HTMLElement>(selector)?.focus();
 
-  // A move takes away the control that made it, and would leave a keyboard with no place.
-  const hadFocus = board.current?.contains(document.activeElement);
+  // A move often takes away the control that made it, which would leave a keyboard with no place.
+  const lastFocused = useRef<Element | undefined>(undefined);
   useLayoutEffect(() => {
-    if (hadFocus && !solving) focus(ending ? '.status' : '.slot');
-    if (hadFocus && solving) focus(ending ? '.status' : '.actions select');
+    addEventListener('focusin', ({ target }) => {
+      lastFocused.current = target as Element;
+    });
+  }, []);
+  useLayoutEffect(() => {
+    const focused = lastFocused.current;
+    if (focused && (!focused.isConnected || focused.matches(':disabled') || board.current?.contains(focused)))
+      focus(ending ? '.status' : solving ? '.actions select' : '.slot');
     board.current?.querySelector(ending ? '.secret' : '.current')?.scrollIntoView({ block: 'nearest' });
-  }, [rounds.length, ending, solving, rowCount]);
+  }, [rounds.length, ending !== undefined, gamesStarted]);
 
   const editor = (label: string): JSX.Element => (
     <PegEditor
+      key={gamesStarted}
       label={label}
       symbols={rules.symbols}
       draft={draft}
-      onChange={(changed) => table.update({ draft: changed })}
-      onTyped={() => solving || focus('.primary')}
+      onChange={(changed) => table.arrange({ draft: changed })}
+      onTyped={() => focus(solving ? '.actions select' : '.primary')}
+      onEnter={solving || draft.includes('') ? undefined : () => table.move(draft.join(''))}
     />
   );
 
@@ -81,7 +90,7 @@ export function Board({ table, game }: { table: Table; game: Game }): JSX.Elemen
         <p class={`status ${status.isError ? 'error' : (ending?.outcome ?? '')}`} role="status" tabIndex={-1}>
           {status.text} <span class="unseen">{status.spoken}</span>
         </p>
-        <Actions table={table} game={game} />
+        <Actions key={gamesStarted} table={table} desk={desk} />
       </div>
     </section>
   );

@@ -63,7 +63,7 @@ export function ShareDialog({
   game: Game;
   onClose(): void;
 }): JSX.Element {
-  const playing = table.state.number;
+  const playing = table.state.desk?.number;
   const [number] = useState(() => playing ?? Math.floor(Math.random() * SHARED_NUMBERS));
   const [outcome, setOutcome] = useState('');
   const shared = { level: levelWords(game.rules), number };
@@ -75,8 +75,8 @@ export function ShareDialog({
       setOutcome('This browser would not copy it. Select the link, and copy it yourself.');
     }
   };
-  const play = (): void => {
-    onClose();
+  const play = ({ currentTarget }: Event): void => {
+    (currentTarget as Element).closest('dialog')?.close();
     void table.startShared(shared);
   };
   return (

@@ -8,7 +8,7 @@ import { SerialPanel } from './serial-panel.tsx';
 import { Setup } from './setup.tsx';
 
 export function Page({ table }: { table: Table }): JSX.Element {
-  const { game, notice } = table.state;
+  const { desk, notice } = table.state;
   return (
     <main>
       <header>
@@ -24,11 +24,11 @@ export function Page({ table }: { table: Table }): JSX.Element {
           </button>
         </div>
       )}
-      {game && (
+      {desk && (
         <>
-          <Setup table={table} game={game} />
-          <Board table={table} game={game} />
-          <Extras table={table} game={game} />
+          <Setup table={table} game={desk.game} />
+          <Board table={table} desk={desk} />
+          <Extras table={table} game={desk.game} />
           <SerialPanel table={table} />
         </>
       )}
@@ -60,8 +60,8 @@ function Extras({ table, game }: { table: Table; game: Game }): JSX.Element {
         </li>
       </ul>
       <p class="aside keys">
-        Or type {/\d/.test(symbols) ? `0 to ${symbols.at(-1)}` : [...symbols].join(', ')}, then Enter. The
-        arrow keys move and change pegs.
+        Or type {/\d/.test(symbols) ? `0 to ${symbols.at(-1)}` : [...symbols].join(', ')}
+        {game.solving ? '' : ', then Enter'}. The arrow keys move and change pegs.
       </p>
       <div class="line">
         <button type="button" onClick={() => table.send('stats').then(() => setDialog('stats'))}>

@@ -15,10 +15,12 @@ interface Props {
   onChange(draft: string[]): void;
   /** The last peg has been typed. */
   onTyped(): void;
+  /** What Enter does on a peg. Without it, Enter changes the peg as Space does. */
+  onEnter: (() => void) | undefined;
 }
 
 /** The row that the player can change, by mouse, touch or keyboard. */
-export function PegEditor({ label, symbols, draft, onChange, onTyped }: Props): JSX.Element {
+export function PegEditor({ label, symbols, draft, onChange, onTyped, onEnter }: Props): JSX.Element {
   const row = useRef<HTMLFieldSetElement>(null);
   const press = useRef({ timer: 0, wasLong: false }).current;
   const [menuAt, setMenuAt] = useState<number | undefined>(undefined);
@@ -42,6 +44,8 @@ export function PegEditor({ label, symbols, draft, onChange, onTyped }: Props): 
       set(place, typed);
       focus(Math.min(place + 1, draft.length - 1));
       if (place === draft.length - 1) onTyped();
+    } else if (key === 'Enter' && focused >= 0 && onEnter) {
+      onEnter();
     } else if (key === 'Backspace' || key === 'Delete') {
       const last = focused < 0 ? draft.findLastIndex(Boolean) : draft[focused] ? focused : focused - 1;
       set(Math.max(0, last), '');
@@ -81,7 +85,7 @@ export function PegEditor({ label, symbols, draft, onChange, onTyped }: Props): 
         <button
           key={place}
           type="button"
-          class="slot"
+          class={place === menuAt ? 'slot chosen' : 'slot'}
           aria-label={`${label} ${place + 1}, ${pegName(symbol)}`}
           // Lifting a finger after a long press is a click too; a key's click has no count.
           onClick={(event) => (press.wasLong && event.detail > 0) || cycle(place, 1)}
@@ -89,6 +93,8 @@ export function PegEditor({ label, symbols, draft, onChange, onTyped }: Props): 
             event.preventDefault();
             openMenu(place);
           }}
+          // That click must not take the focus out of the menu either.
+          onMouseDown={(event) => press.wasLong && event.preventDefault()}
           onPointerDown={() => startPress(place)}
           onPointerUp={endPress}
           onPointerLeave={endPress}

@@ -29,7 +29,12 @@ export function Setup({ table, game }: Props): JSX.Element {
             </option>
           ))}
         </select>
-        <button type="button" class={game.ending ? 'primary' : ''} onClick={() => table.startAgain()}>
+        <button
+          class={game.ending ? 'primary' : ''}
+          {...(rules.level === 'custom'
+            ? { type: 'submit', form: 'custom-rules' }
+            : { type: 'button', onClick: () => table.startAgain() })}
+        >
           New game
         </button>
       </div>
@@ -58,7 +63,7 @@ function CustomRules({ table, game: { rules } }: Props): JSX.Element {
     );
   };
   return (
-    <form class="custom" key={JSON.stringify(rules)} onSubmit={apply}>
+    <form id="custom-rules" class="custom" key={table.state.gamesStarted} onSubmit={apply}>
       {Object.entries(numbers).map(([label, value]) => (
         <label key={label}>
           {label}
