@@ -51,6 +51,17 @@ export class Core extends CPU {
     return cpuInternals(this).nextClockEvent?.cycles ?? Number.POSITIVE_INFINITY;
   }
 
+  /** There is nothing to do before the next instruction. */
+  get isUndisturbed(): boolean {
+    const interruptIsDue = this.nextInterrupt >= 0 && (this.data[SREG] & Flag.I) !== 0;
+    return (
+      this.activity === 'running' &&
+      !this.pauseRequested &&
+      !interruptIsDue &&
+      this.cycles < this.nextEventCycle
+    );
+  }
+
   /** Schedules by absolute time, so that a chain of events does not drift. */
   at(cycle: number, callback: () => void): void {
     this.addClockEvent(callback, cycle - this.cycles);

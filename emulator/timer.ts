@@ -63,6 +63,14 @@ export class LazyTimer extends Timer {
     };
 
     const { TCCRA, TCCRB, TCNT, OCRA, OCRB, ICR, TIFR, TIMSK } = config;
+    // delay() reads Timer0 without pause, and nearly always between two ticks.
+    const read = cpu.readHooks[TCNT];
+    cpu.readHooks[TCNT] = (address) => {
+      this.skipQuietTicks();
+      if (this.quietTicks === 0 || config.bits === 16) return read(address);
+      cpu.data[address] = state.tcnt;
+      return state.tcnt;
+    };
     for (const register of [TCCRA, TCCRB, TCNT, OCRA, OCRB, ICR, TIFR, TIMSK].filter(Boolean)) {
       const write = cpu.writeHooks[register];
       cpu.writeHooks[register] = (value, old, address, mask) => {
@@ -119,10 +127,11 @@ export class LazyTimer extends Timer {
   }
 
   private skipQuietTicks(): void {
-    if (this.quietTicks === 0) return;
     const { state } = this;
-    const ticks = Math.min(Math.floor((this.cpu.cycles - state.lastCycle) / state.divider), this.quietTicks);
-    if (ticks <= 0) return;
+    const cycles = this.cpu.cycles - state.lastCycle;
+    if (this.quietTicks === 0 || cycles < state.divider) return;
+    const ticks =
+      cycles < 2 * state.divider ? 1 : Math.min(Math.floor(cycles / state.divider), this.quietTicks);
     const { tcnt, TOP } = state;
     this.quietTicks -= ticks;
     state.lastCycle += ticks * state.divider;

@@ -4,7 +4,7 @@
  * through to memory. Flags stay in locals until the block is left.
  */
 import { SPL } from '../atmega328p.ts';
-import { endsBlock } from './blocks.ts';
+import { type Block, isIdle, transferOf } from './blocks.ts';
 import { Cell, PAGE_SHIFT, Stop } from './layout.ts';
 import { neededBefore, type Outlook } from './liveness.ts';
 import {
@@ -26,6 +26,9 @@ const PC = 1;
 const CYCLES_LEFT = 2;
 const VARIABLES = 3;
 
+/** Near a deadline, the interpreter takes over from the last check that fails. */
+const CHECK_EVERY_INSTRUCTIONS = 8;
+
 /** Calls one page after another, from the address that it is given, until one stops or has no such block. */
 export function emitDispatcher(): Uint8Array<ArrayBuffer> {
   const [pc, block] = [0, 1];
@@ -37,11 +40,8 @@ export function emitDispatcher(): Uint8Array<ArrayBuffer> {
 }
 
 /** Blocks are numbered from 1, in the order given. */
-export function emitPage(
-  blocks: Instruction[][],
-  outlookAt: (pc: number) => Outlook,
-): Uint8Array<ArrayBuffer> {
-  const numbers = new Map(blocks.map(([{ pc }], index) => [pc, index + 1]));
+export function emitPage(blocks: Block[], outlookAt: (pc: number) => Outlook): Uint8Array<ArrayBuffer> {
+  const numbers = new Map(blocks.map(({ path }, index) => [path[0].pc, index + 1]));
   const code = new Code().constant(0).load(4, Cell.cyclesLeft).set(CYCLES_LEFT);
   code.open('block', 'leave').open('loop', 'dispatch');
   // The code of block n follows the end of scope n, so a jump forwards is a branch out of that scope.
@@ -63,50 +63,94 @@ class BlockWriter {
   private unsavedFlags = 0;
   /** Cycles from the start of the block to the start of the current instruction. */
   private elapsed = 0;
+  /** The most cycles that any of the block's checks asks for. */
+  private longestTurn = 0;
 
   constructor(
     private readonly code: Code,
-    private readonly block: Instruction[],
+    private readonly block: Block,
     private readonly numbers: Map<number, number>,
     private readonly outlookAt: (pc: number) => Outlook,
   ) {}
 
   write(): void {
-    const { code, block } = this;
-    const last = block[block.length - 1];
-    const repeats = block.some(({ steps }) => steps.some((step) => 'to' in step && step.to === block[0].pc));
-    code.open(repeats ? 'loop' : 'block', 'repeat');
-    code.get(CYCLES_LEFT).constant(this.cyclesNeeded()).apply('<= signed').open('if');
-    this.leave(block[0].pc + Stop.outOfCycles);
-    code.close();
-
-    for (const instruction of block) {
+    const { code } = this;
+    const { path, isLoop } = this.block;
+    code.open(isLoop ? 'loop' : 'block', 'repeat');
+    let checkedUpTo = 0;
+    for (const [index, instruction] of path.entries()) {
+      if (index === checkedUpTo) checkedUpTo = this.checkTime(index);
+      const onward = path.at(index + 1) ?? (isLoop ? path[0] : undefined);
       for (const step of this.stepsThatMatter(instruction)) this.step(step, instruction);
       this.elapsed += instruction.cycles;
+      this.transfer(instruction, onward?.pc);
     }
-    if (last.steps.at(-1)?.kind !== 'jump') this.goTo(last.next, last, 0);
+    if (isLoop) this.repeat();
     code.close();
   }
 
-  /** The longest way out, and on until the flags that it leaves stale have been overwritten. */
-  private cyclesNeeded(): number {
-    let elapsed = 0;
+  /**
+   * Leaves unless there is time for the next few instructions by their longest way out, and on until the
+   * flags that they leave stale have been overwritten. Returns the index of the first that it does not cover.
+   */
+  private checkTime(first: number): number {
+    const { code, outlookAt } = this;
+    const stretch = this.block.path.slice(first, first + CHECK_EVERY_INSTRUCTIONS);
+    const hook = stretch.findIndex(({ steps }) =>
+      steps.some(({ kind }) => kind === 'read-io' || kind === 'write-io'),
+    );
+    if (hook >= 0) stretch.length = hook + 1;
+    let { elapsed } = this;
     let longest = 0;
-    for (const instruction of this.block) {
-      elapsed += instruction.cycles;
-      longest = Math.max(
-        longest,
-        elapsed + (endsBlock(instruction) ? 0 : this.outlookAt(instruction.next).cycles),
-      );
-      for (const step of instruction.steps) {
-        if (!('to' in step) || typeof step.to !== 'number') continue;
-        longest = Math.max(
-          longest,
-          elapsed + (step.kind === 'branch' ? step.extraCycles : 0) + this.outlookAt(step.to).cycles,
-        );
-      }
+    for (const instruction of stretch) {
+      const transfer = transferOf(instruction);
+      elapsed += instruction.cycles + (transfer?.kind === 'branch' ? transfer.extraCycles : 0);
+      const afterTransfer = typeof transfer?.to === 'number' ? outlookAt(transfer.to).cycles : 0;
+      longest = Math.max(longest, elapsed + Math.max(afterTransfer, outlookAt(instruction.next).cycles));
     }
-    return longest;
+    this.longestTurn = Math.max(this.longestTurn, longest);
+    code.get(CYCLES_LEFT).constant(longest).apply('<= signed').open('if');
+    this.stop(stretch[0].pc + Stop.outOfCycles);
+    code.close();
+    return first + stretch.length;
+  }
+
+  /** Goes on along the path, to `onward`, and leaves the block by every other way. */
+  private transfer(instruction: Instruction, onward: number | undefined): void {
+    const { code } = this;
+    const transfer = transferOf(instruction);
+    if (transfer?.kind === 'jump') {
+      if (transfer.to === onward) return;
+      if (onward !== undefined) this.push(transfer.to).code.constant(onward).apply('!=').open('if');
+      this.goTo(transfer.to, instruction, 0);
+      if (onward !== undefined) code.close();
+      return;
+    }
+    if (transfer) {
+      const pathBranches = transfer.to === onward && onward !== instruction.next;
+      this.push(transfer.condition);
+      if (pathBranches) code.isZero();
+      code.open('if');
+      if (pathBranches) this.goTo(instruction.next, instruction, 0);
+      else this.goTo(transfer.to, instruction, transfer.extraCycles);
+      code.close();
+      if (pathBranches) this.elapsed += transfer.extraCycles;
+    }
+    if (onward === undefined) this.goTo(instruction.next, instruction, 0);
+  }
+
+  private repeat(): void {
+    const { code, longestTurn, elapsed } = this;
+    this.saveFlags(this.outlookAt(this.block.path[0].pc).needed);
+    this.spend(elapsed);
+    if (isIdle(this.block)) {
+      // Skips whole turns, and leaves time for one more.
+      const reserve = longestTurn + 1;
+      code.constant(reserve).get(CYCLES_LEFT).apply('<= signed').open('if');
+      code.get(CYCLES_LEFT).constant(reserve).apply('-').constant(elapsed).apply('%');
+      code.constant(reserve).apply('+').set(CYCLES_LEFT).close();
+    }
+    code.goTo('repeat');
   }
 
   private stepsThatMatter({ steps, next }: Instruction): Step[] {
@@ -134,18 +178,11 @@ class BlockWriter {
         break;
       case 'read-io':
         this.callHook(Import.readIo, step.atCycle, [step.address, step.register, 0]);
+        this.inLocal.delete(step.register);
         break;
       case 'write-io':
         this.callHook(Import.writeIo, 0, [step.address, step.value, step.mask]);
         break;
-      case 'jump':
-        this.goTo(step.to, instruction, instruction.cycles);
-        break;
-      case 'branch':
-        this.push(step.condition);
-        code.open('if');
-        this.goTo(step.to, instruction, instruction.cycles + step.extraCycles);
-        code.close();
     }
   }
 
@@ -194,9 +231,7 @@ class BlockWriter {
   /** Only the first condition is always evaluated, so the others may use no variable that it does not. */
   private require(anyOf: Value[], pc: number): void {
     for (const condition of anyOf) this.push(condition).code.isZero().open('if');
-    this.saveFlags(ALL_FLAGS);
-    this.spend(this.elapsed);
-    this.leave(pc + Stop.unusual);
+    this.stop(pc + Stop.unusual);
     for (const _ of anyOf) this.code.close();
   }
 
@@ -214,15 +249,14 @@ class BlockWriter {
     this.elapsed = -atCycle;
   }
 
-  private goTo(to: Value, from: Instruction, cycles: number): void {
+  private goTo(to: Value, from: Instruction, extraCycles: number): void {
     const { code } = this;
-    const [start] = this.block;
+    const [start] = this.block.path;
     this.saveFlags(typeof to === 'number' ? this.outlookAt(to).needed : ALL_FLAGS);
-    this.spend(this.elapsed + cycles);
+    this.spend(this.elapsed + extraCycles);
     const number = typeof to === 'number' ? this.numbers.get(to) : undefined;
     if (number !== undefined) {
-      if (to === start.pc) code.goTo('repeat');
-      else if (Number(to) > start.pc) code.goTo(number);
+      if (Number(to) > start.pc) code.goTo(number);
       else code.constant(number).set(BLOCK).goTo('dispatch');
       return;
     }
@@ -245,7 +279,9 @@ class BlockWriter {
     if (cycles !== 0) this.code.get(CYCLES_LEFT).constant(cycles).apply('-').set(CYCLES_LEFT);
   }
 
-  private leave(result: number): void {
+  private stop(result: number): void {
+    this.saveFlags(ALL_FLAGS);
+    this.spend(this.elapsed);
     this.code.constant(result).set(PC).goTo('leave');
   }
 }

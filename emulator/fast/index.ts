@@ -41,33 +41,26 @@ export class FastEngine implements Engine {
   translatedCycles = 0;
 
   private readonly marks = new Uint8Array(FLASH_WORDS);
+  /** For each branch: how many more times it was taken than not. */
+  private readonly leanings = new Int32Array(FLASH_WORDS);
   private readonly misses = new Float64Array(PAGES);
   private readonly missLimits = new Float64Array(PAGES);
   private warmUp: number;
   private machine: Machine | undefined = undefined;
 
-  constructor(private readonly patience: Patience = { warmUp: 100_000, page: 3000 }) {
+  constructor(private readonly patience: Patience = { warmUp: 50_000, page: 3000 }) {
     this.warmUp = patience.warmUp;
     this.missLimits.fill(patience.page);
   }
 
   advance(cpu: Core, untilCycle: number): void {
-    const { machine } = this;
-    if (machine !== undefined && machine.blocks[cpu.pc] !== 0) {
-      const startCycle = cpu.cycles;
-      const result = machine.run(cpu, untilCycle);
-      cpu.pc = result & (FLASH_WORDS - 1);
-      this.translatedCycles += cpu.cycles - startCycle;
-      if (result < Stop.outOfCycles) {
-        cpu.checkDestination(machine.lastPc);
-        if (cpu.progMem[machine.lastPc] !== RETI) this.wantEntry(cpu, cpu.pc);
-        return;
-      }
-      if (result >= Stop.unusual) this.wantEntry(cpu, (cpu.pc + 1) % FLASH_WORDS);
-      // An instruction is unusual for what it would do, so nothing has come due before it.
-      else if (cpu.cycles !== startCycle) return;
-    }
-    this.interpret(cpu);
+    // Once translated code has run out of cycles, the last few instructions are the interpreter's.
+    let outOfCycles = false;
+    do {
+      const { machine } = this;
+      if (outOfCycles || machine === undefined || machine.blocks[cpu.pc] === 0) this.interpret(cpu);
+      else outOfCycles = this.runTranslated(machine, cpu, untilCycle);
+    } while (cpu.cycles < untilCycle && cpu.isUndisturbed);
   }
 
   flashChanged(address: number): void {
@@ -82,12 +75,30 @@ export class FastEngine implements Engine {
     }
   }
 
+  /** Returns whether it ran out of cycles. */
+  private runTranslated(machine: Machine, cpu: Core, untilCycle: number): boolean {
+    const startCycle = cpu.cycles;
+    const result = machine.run(cpu, untilCycle);
+    cpu.pc = result & (FLASH_WORDS - 1);
+    this.translatedCycles += cpu.cycles - startCycle;
+    if (result < Stop.outOfCycles) {
+      cpu.checkDestination(machine.lastPc);
+      if (cpu.progMem[machine.lastPc] !== RETI) this.wantEntry(cpu, cpu.pc);
+      return false;
+    }
+    const isUnusual = result >= Stop.unusual;
+    if (isUnusual) this.wantEntry(cpu, (cpu.pc + 1) % FLASH_WORDS);
+    if (isUnusual || cpu.cycles === startCycle) this.interpret(cpu);
+    return !isUnusual;
+  }
+
   private interpret(cpu: Core): void {
     const { pc } = cpu;
     const { marks } = this;
     step(cpu);
     if (marks[pc] & Mark.covered) return;
     marks[pc] |= Mark.seen;
+    this.leanings[pc] += cpu.pc === pc + 1 ? -1 : 1;
     // An interrupt returns to wherever it happened to strike, which is no reason to start a block there.
     if (cpu.pc >> PAGE_SHIFT !== pc >> PAGE_SHIFT && cpu.progMem[pc] !== RETI) marks[cpu.pc] |= Mark.entry;
     this.miss(cpu, pc);
@@ -124,12 +135,15 @@ export class FastEngine implements Engine {
       const instruction = lower(cpu, pc);
       if (instruction) instructions.set(pc, instruction);
     }
-    const blocks = findBlocks(instructions, (pc) => (marks[pc] & Mark.entry) !== 0);
+    const blocks = findBlocks(instructions, {
+      isEntry: (pc) => (marks[pc] & Mark.entry) !== 0,
+      usuallyBranches: (pc) => this.leanings[pc] > 0,
+    });
     const module = emitPage(blocks, flagOutlooks(instructions));
     this.machine.install(
       page,
       module,
-      blocks.map(([{ pc }]) => pc),
+      blocks.map(({ path }) => path[0].pc),
     );
   }
 }

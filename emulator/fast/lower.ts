@@ -32,7 +32,9 @@ export function lower(cpu: Core, pc: number): Instruction | undefined {
   // The last words would reach past the end of flash for an operand, or for the instruction to skip.
   if (!semantics || pc + 3 >= FLASH_WORDS) return undefined;
   const { next, steps, translatable } = new Lowering(cpu, pc, decoded, semantics);
-  return translatable ? { pc, next, cycles: semantics.cycles, steps } : undefined;
+  return translatable
+    ? { pc, next, cycles: semantics.cycles, isCall: decoded.mnemonic.endsWith('CALL'), steps }
+    : undefined;
 }
 
 const signExtend = (value: number, bits: number): number => (value << (32 - bits)) >> (32 - bits);

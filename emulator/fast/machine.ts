@@ -6,6 +6,11 @@ import { Cell, MEMORY_PAGES, PAGE_SHIFT, PAGE_WORDS } from './layout.ts';
 /** Keeps the count of cycles left within 32 bits. */
 const LONGEST_RUN_CYCLES = 2 ** 29;
 const INTERRUPT_FLAG_CELL = Cell.flags + 7;
+const FLAG_WORD = Cell.flags >> 2;
+
+/** From four bits to a word with one in each byte, and back, by one multiplication. */
+const spread = (bits: number): number => (bits * 0x00204081) & 0x01010101;
+const gather = (word: number): number => Math.imul(word, 0x01020408) >>> 24;
 
 /** Where translated code runs: the WebAssembly memory, the table of pages, and the calls back to peripherals. */
 export class Machine {
@@ -52,7 +57,8 @@ export class Machine {
     if (cpu !== this.cpu) this.adopt(cpu);
     const { bytes, words } = this;
     const sreg = bytes[SREG];
-    for (let bit = 0; bit < 8; bit++) bytes[Cell.flags + bit] = (sreg >> bit) & 1;
+    words[FLAG_WORD] = spread(sreg & 0x0f);
+    words[FLAG_WORD + 1] = spread(sreg >> 4);
     words[Cell.stackFloor >> 2] = cpu.stackFloor;
     this.untilCycle = untilCycle;
     words[Cell.cyclesLeft >> 2] = this.setDeadline();
@@ -60,9 +66,7 @@ export class Machine {
     const result = this.dispatch(cpu.pc);
 
     cpu.cycles = this.deadline - words[Cell.cyclesLeft >> 2];
-    let flags = 0;
-    for (let bit = 0; bit < 8; bit++) flags |= bytes[Cell.flags + bit] << bit;
-    bytes[SREG] = flags;
+    bytes[SREG] = gather(words[FLAG_WORD]) | (gather(words[FLAG_WORD + 1]) << 4);
     return result;
   }
 

@@ -24,7 +24,7 @@ export type Step =
   | { kind: 'store'; address: Value; value: Value }
   /** Unless one of these holds, the interpreter runs the whole instruction. */
   | { kind: 'require'; anyOf: Value[] }
-  /** A peripheral's hook. It may schedule an event or raise an interrupt, so it ends its block. */
+  /** A peripheral's hook. It may schedule an event or raise an interrupt, so the time left is checked after it. */
   | { kind: 'read-io'; address: number; register: number; atCycle: number }
   | { kind: 'write-io'; address: number; value: Value; mask: number }
   | { kind: 'jump'; to: Value }
@@ -34,6 +34,7 @@ export interface Instruction {
   pc: number;
   next: number;
   cycles: number;
+  isCall: boolean;
   steps: Step[];
 }
 
@@ -72,4 +73,12 @@ export function flagsIn(value: Value): number {
   if (typeof value === 'number') return 0;
   if (value.kind === 'variable') return flagBit(value.variable);
   return value.kind === 'memory' ? flagsIn(value.index) : flagsIn(value.left) | flagsIn(value.right);
+}
+
+export function variablesIn(value: Value): number[] {
+  if (typeof value === 'number') return [];
+  if (value.kind === 'variable') return [value.variable];
+  return value.kind === 'memory'
+    ? variablesIn(value.index)
+    : [...variablesIn(value.left), ...variablesIn(value.right)];
 }

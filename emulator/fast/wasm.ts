@@ -2,13 +2,15 @@
 import type { Operator } from './formula.ts';
 import { MEMORY_PAGES } from './layout.ts';
 
-const OPERATORS: Record<Operator | '<= signed', number> = {
+const OPERATORS: Record<Operator | '<= signed' | '!=' | '%', number> = {
   '==': 0x46,
+  '!=': 0x47,
   '<': 0x49,
   '<= signed': 0x4c,
   '+': 0x6a,
   '-': 0x6b,
   '*': 0x6c,
+  '%': 0x70,
   '&': 0x71,
   '|': 0x72,
   '^': 0x73,
