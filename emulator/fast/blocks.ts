@@ -8,6 +8,7 @@ const LOOP_INSTRUCTIONS = 96;
 export interface Profile {
   /** Control is known to arrive here from elsewhere. */
   isEntry(pc: number): boolean;
+  isHot(pc: number): boolean;
   usuallyBranches(pc: number): boolean;
 }
 
@@ -33,7 +34,7 @@ export function findBlocks(instructions: Map<number, Instruction>, profile: Prof
     const to = transferOf(instruction)?.to;
     if (typeof to !== 'number') continue;
     targets.add(to);
-    if (to <= instruction.pc && !instruction.isCall) loopHeads.add(to);
+    if (to <= instruction.pc && !instruction.isCall && profile.isHot(instruction.pc)) loopHeads.add(to);
   }
 
   const paths: Instruction[][] = [];

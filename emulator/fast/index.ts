@@ -12,28 +12,29 @@ import { Machine } from './machine.ts';
 import type { Instruction } from './steps.ts';
 
 const PAGES = FLASH_WORDS / PAGE_WORDS;
+const HOT_RUNS = 16;
 const RETI = 0x9518;
 /** How far an instruction's translation looks to either side of it. */
 const REACH_WORDS = 3;
 
 /** What is known of each word of flash. */
 const Mark = {
-  /** It has run. */
-  seen: 1,
-  /** Its page has been translated since then. */
-  covered: 2,
+  /** It has been translated, or found to be the interpreter's. */
+  covered: 1,
   /** Control arrives here from elsewhere, so a block should start here. */
-  entry: 4,
-  /** Its page has been translated since then too. If no block starts here, none can. */
-  entryTried: 8,
+  entry: 2,
+  /** Its page has been translated since then. If no block starts here, none can. */
+  entryTried: 4,
 } as const;
 
-/** Both count interpreted instructions. Translating costs about as much as `warmUp` of them. */
+/** How many instructions to interpret first. Translating a page costs about as much as 100,000 of them. */
 export interface Patience {
   /** Before anything is translated, so that a short run never pays for it. */
   warmUp: number;
-  /** Before a page is translated. It doubles each time, so a page is translated only a few times. */
+  /** Before a page is translated. */
   page: number;
+  /** Before it is translated again, with what has run since. This doubles each time. */
+  again: number;
 }
 
 export class FastEngine implements Engine {
@@ -41,14 +42,15 @@ export class FastEngine implements Engine {
   translatedCycles = 0;
 
   private readonly marks = new Uint8Array(FLASH_WORDS);
-  /** For each branch: how many more times it was taken than not. */
-  private readonly leanings = new Int32Array(FLASH_WORDS);
+  /** How often each instruction ran before it was covered, and how often it did not go on to the next word. */
+  private readonly runs = new Uint32Array(FLASH_WORDS);
+  private readonly jumps = new Uint32Array(FLASH_WORDS);
   private readonly misses = new Float64Array(PAGES);
   private readonly missLimits = new Float64Array(PAGES);
   private warmUp: number;
   private machine: Machine | undefined = undefined;
 
-  constructor(private readonly patience: Patience = { warmUp: 50_000, page: 3000 }) {
+  constructor(private readonly patience: Patience = { warmUp: 50_000, page: 3000, again: 30_000 }) {
     this.warmUp = patience.warmUp;
     this.missLimits.fill(patience.page);
   }
@@ -69,7 +71,8 @@ export class FastEngine implements Engine {
     this.machine?.copyFlash();
     for (let page = first >> PAGE_SHIFT; page <= last >> PAGE_SHIFT; page++) {
       this.machine?.remove(page);
-      this.marks.fill(0, page * PAGE_WORDS, (page + 1) * PAGE_WORDS);
+      for (const table of [this.marks, this.runs, this.jumps])
+        table.fill(0, page * PAGE_WORDS, (page + 1) * PAGE_WORDS);
       this.misses[page] = 0;
       this.missLimits[page] = this.patience.page;
     }
@@ -97,10 +100,11 @@ export class FastEngine implements Engine {
     const { marks } = this;
     step(cpu);
     if (marks[pc] & Mark.covered) return;
-    marks[pc] |= Mark.seen;
-    this.leanings[pc] += cpu.pc === pc + 1 ? -1 : 1;
+    this.runs[pc]++;
+    if (cpu.pc !== pc + 1) this.jumps[pc]++;
     // An interrupt returns to wherever it happened to strike, which is no reason to start a block there.
-    if (cpu.pc >> PAGE_SHIFT !== pc >> PAGE_SHIFT && cpu.progMem[pc] !== RETI) marks[cpu.pc] |= Mark.entry;
+    const jumped = cpu.pc !== pc + 1 && cpu.pc !== pc + 2;
+    if (jumped && cpu.progMem[pc] !== RETI) marks[cpu.pc] |= Mark.entry;
     this.miss(cpu, pc);
   }
 
@@ -115,7 +119,7 @@ export class FastEngine implements Engine {
     this.warmUp--;
     if (++this.misses[page] < this.missLimits[page] || this.warmUp > 0) return;
     this.misses[page] = 0;
-    this.missLimits[page] *= 2;
+    this.missLimits[page] = Math.max(this.patience.again, 2 * this.missLimits[page]);
     this.translate(cpu, page);
   }
 
@@ -127,17 +131,19 @@ export class FastEngine implements Engine {
       this.warmUp = Number.POSITIVE_INFINITY;
       return;
     }
-    const { marks } = this;
+    const { marks, runs, jumps } = this;
     const instructions = new Map<number, Instruction>();
     for (let pc = page * PAGE_WORDS; pc < (page + 1) * PAGE_WORDS; pc++) {
-      if (!(marks[pc] & Mark.seen)) continue;
+      // What has run just once is mostly start-up code.
+      if (runs[pc] < 2) continue;
       marks[pc] |= Mark.covered | (marks[pc] & Mark.entry ? Mark.entryTried : 0);
       const instruction = lower(cpu, pc);
       if (instruction) instructions.set(pc, instruction);
     }
     const blocks = findBlocks(instructions, {
       isEntry: (pc) => (marks[pc] & Mark.entry) !== 0,
-      usuallyBranches: (pc) => this.leanings[pc] > 0,
+      usuallyBranches: (pc) => 2 * jumps[pc] > runs[pc],
+      isHot: (pc) => runs[pc] >= HOT_RUNS,
     });
     const module = emitPage(blocks, flagOutlooks(instructions));
     this.machine.install(

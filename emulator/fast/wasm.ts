@@ -137,20 +137,26 @@ export class Code {
       ...what,
     ];
     const functions = Object.keys(Import).map((field) => imported(field, 0, 1));
-    return new Uint8Array(
-      [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
-        section(1, functionType(1), functionType(4)),
-        section(
-          2,
-          ...functions,
-          imported('pages', 1, 0x70, 0, 0),
-          imported('memory', 2, 1, MEMORY_PAGES, MEMORY_PAGES),
-        ),
-        section(3, [0]),
-        section(7, [...name('run'), 0, functions.length]),
-        section(10, sized(list([...unsigned(locals), I32]).concat(this.bytes, END))),
+    // The body is long, so it is copied just once, after a heading that gives its size.
+    const declarations = list([...unsigned(locals), I32]);
+    const bodyBytes = declarations.length + this.bytes.length + 1;
+    const bodySize = unsigned(bodyBytes);
+    const heading = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
+      section(1, functionType(1), functionType(4)),
+      section(
+        2,
+        ...functions,
+        imported('pages', 1, 0x70, 0, 0),
+        imported('memory', 2, 1, MEMORY_PAGES, MEMORY_PAGES),
       ),
+      section(3, [0]),
+      section(7, [...name('run'), 0, functions.length]),
+      [10, ...unsigned(1 + bodySize.length + bodyBytes), 1, ...bodySize, ...declarations],
     );
+    const module = new Uint8Array(heading.length + this.bytes.length + 1).fill(END);
+    module.set(heading);
+    module.set(this.bytes, heading.length);
+    return module;
   }
 
   private instruction(opcode: number, immediate: number): this {

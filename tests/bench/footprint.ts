@@ -1,23 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hexPath } from '../support/fixtures.ts';
-import { BIN, medianOf, peakMegabytes, percentOfCore, report, startUntil, timeProcess } from './measure.ts';
+import { BIN, median, peakMegabytes, percentOfCore, report, startUntil, timeProcess } from './measure.ts';
 
 export async function footprint() {
-  const shortTest = (engine) =>
-    medianOf(21, () =>
-      timeProcess('ready', process.execPath, [
-        BIN,
-        'test',
-        hexPath('echo'),
-        '--expect-text',
-        'ready',
-        '--engine',
-        engine,
-      ]),
-    );
-  const interpreted = await shortTest('interpreter');
-  report('A short test, on the interpreter', interpreted, 's');
-  report('A short test, on the fast engine', await shortTest('fast'), 's', { under: 1.1 * interpreted });
+  const times = { interpreter: [], fast: [] };
+  for (let run = 0; run < 21; run++) {
+    for (const [engine, seconds] of Object.entries(times)) {
+      const args = [BIN, 'test', hexPath('echo'), '--expect-text', 'ready', '--engine', engine];
+      seconds.push(await timeProcess('ready', process.execPath, args));
+    }
+  }
+  report('A short test, on the interpreter', median(times.interpreter), 's');
+  // The tenth allows for the noise between two sets of runs.
+  report('A short test, on the fast engine', median(times.fast), 's', {
+    under: 1.1 * median(times.interpreter),
+  });
 
   // The sketch prints the minute, every minute of board time.
   const hour = await startUntil('minute 10\r', process.execPath, [

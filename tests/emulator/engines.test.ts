@@ -9,7 +9,7 @@ import { chaosProgram } from '../support/random-program.ts';
 
 /** Runs the fast engine against the interpreter, translating almost at once. */
 function compareEngines(board, run) {
-  const engine = new FastEngine({ warmUp: 0, page: 150 });
+  const engine = new FastEngine({ warmUp: 0, page: 150, again: 300 });
   const seen = lockstep({ ...board, engine }, { ...board, engine: interpreter }, run);
   return { ...seen, translatedCycles: engine.translatedCycles };
 }
@@ -26,6 +26,7 @@ test('the engines agree on the game', () => {
 });
 
 test('the engines agree on random programs, with interrupts, stack tricks and self-programming', () => {
+  // Set SEEDS for a longer search.
   const programs = Number(process.env.SEEDS ?? 40);
   const total = { translatedCycles: 0, faults: 0, rewrites: 0 };
   for (let seed = 0; seed < programs; seed++) {
@@ -39,7 +40,6 @@ test('the engines agree on random programs, with interrupts, stack tricks and se
     total.faults += Math.min(faults, 1);
     total.rewrites += Math.abs(Buffer.compare(uno.flash, flash));
   }
-  if (process.env.SEEDS) console.log(total);
   expect(total.translatedCycles).toBeGreaterThan(programs * 100_000);
   expect(total.faults).toBeGreaterThan(programs / 5);
   expect(total.rewrites).toBeGreaterThan(programs / 5);

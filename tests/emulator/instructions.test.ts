@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { Core } from '../../emulator/core.ts';
 import { step } from '../../emulator/errata.ts';
+import { FastEngine } from '../../emulator/fast/index.ts';
 import {
   IMMEDIATE_INSTRUCTIONS,
   REGISTER_INSTRUCTIONS,
@@ -13,24 +14,38 @@ const SREG = 0x5f;
 /** C and Z in every combination, with each other flag both set and clear. */
 const FLAGS_BEFORE = [0x00, 0x01, 0x02, 0x03, 0x7c, 0x7f];
 
-const cpu = new Core(new Uint16Array(16384));
-const { data, data16 } = cpu;
+const BREAK = 0x9598;
+const SLOT_WORDS = 4;
 
-function execute(opcode: number, sreg: number) {
-  cpu.progMem[0] = opcode;
-  cpu.pc = 0;
-  data[SREG] = sreg;
-  step(cpu);
+/** A chip that has each opcode in a slot of its own, translated if the engine is the fast one. */
+function chipWith(opcodes: number[], engineName: string) {
+  const cpu = new Core(new Uint16Array(16384).fill(BREAK));
+  for (const [slot, opcode] of opcodes.entries()) cpu.progMem[slot * SLOT_WORDS] = opcode;
+  const fast = engineName === 'fast' ? new FastEngine({ warmUp: 0, page: 20, again: 20 }) : undefined;
+  const execute = (slot: number, sreg: number) => {
+    cpu.pc = slot * SLOT_WORDS;
+    cpu.data[SREG] = sreg;
+    if (fast) fast.advance(cpu, cpu.cycles + 3);
+    else step(cpu);
+  };
+  for (let slot = 0; fast && slot < opcodes.length; slot++) {
+    for (const before = fast.translatedCycles; fast.translatedCycles === before; ) {
+      for (let each = slot; each < opcodes.length; each++) execute(each, 0);
+      if (cpu.cycles > 1e7) throw new Error('It is never translated.');
+    }
+  }
+  return { data: cpu.data, data16: cpu.data16, execute };
 }
 
 /** The first operands for which the emulator and the manual disagree. */
-function firstDifference(model, operands: number, opcodeFor) {
+function firstDifference(engine: string, model, operands: number, opcodes: number[]) {
+  const { data, data16, execute } = chipWith(opcodes, engine);
   for (let r = 0; r < operands; r++) {
     for (let d = 0; d < 256; d++) {
       for (const before of FLAGS_BEFORE) {
-        data.set([d, r], 16);
+        data16[8] = (r << 8) | d;
         data16[0] = 0x5aa5;
-        execute(opcodeFor(r), before);
+        execute(r % opcodes.length, before);
         const right = model(d, r, before & 1, (before >> 1) & 1);
         const resultIsRight = data[16] === (right.R ?? d) && data16[0] === (right.product ?? 0x5aa5);
         if (!resultIsRight || data[SREG] !== sregAfter(before, right))
@@ -40,30 +55,35 @@ function firstDifference(model, operands: number, opcodeFor) {
   }
 }
 
-test.each(Object.entries(REGISTER_INSTRUCTIONS))('%s, over all its operands', (_, [opcode, model]) => {
-  expect(firstDifference(model, 256, () => opcode)).toBeUndefined();
-});
+describe.each(['interpreter', 'fast'])('on the %s engine, over all its operands:', (engine) => {
+  test.each(Object.entries(REGISTER_INSTRUCTIONS))('%s', (_, [opcode, model]) => {
+    expect(firstDifference(engine, model, 256, [opcode])).toBeUndefined();
+  });
 
-test.each(Object.entries(IMMEDIATE_INSTRUCTIONS))('%s, over all its operands', (_, [opcode, model]) => {
-  expect(firstDifference(model, 256, (K) => opcode | ((K & 0xf0) << 4) | (K & 0x0f))).toBeUndefined();
-});
+  test.each(Object.entries(IMMEDIATE_INSTRUCTIONS))('%s', (_, [opcode, model]) => {
+    const opcodes = Array.from({ length: 256 }, (_, K) => opcode | ((K & 0xf0) << 4) | (K & 0x0f));
+    expect(firstDifference(engine, model, 256, opcodes)).toBeUndefined();
+  });
 
-test.each(Object.entries(UNARY_INSTRUCTIONS))('%s, over all its operands', (_, [opcode, model]) => {
-  expect(firstDifference(model, 1, () => opcode)).toBeUndefined();
-});
+  test.each(Object.entries(UNARY_INSTRUCTIONS))('%s', (_, [opcode, model]) => {
+    expect(firstDifference(engine, model, 1, [opcode])).toBeUndefined();
+  });
 
-test.each(Object.entries(WORD_INSTRUCTIONS))('%s, over all its operands', (_, [opcode, model]) => {
-  let wrong = 0;
-  for (let K = 0; K < 64; K++) {
-    for (let d = 0; d < 0x10000; d++) {
-      const before = (d + K) & 1 ? 0x7f : 0;
-      data16[12] = d;
-      execute(opcode | ((K & 0x30) << 2) | (K & 0x0f), before);
-      const right = model(d, K);
-      if (data16[12] !== right.R || data[SREG] !== sregAfter(before, right)) wrong++;
+  test.each(Object.entries(WORD_INSTRUCTIONS))('%s', (_, [opcode, model]) => {
+    const opcodes = Array.from({ length: 64 }, (_, K) => opcode | ((K & 0x30) << 2) | (K & 0x0f));
+    const { data, data16, execute } = chipWith(opcodes, engine);
+    let wrong = 0;
+    for (let K = 0; K < 64; K++) {
+      for (let d = 0; d < 0x10000; d++) {
+        const before = (d + K) & 1 ? 0x7f : 0;
+        data16[12] = d;
+        execute(K, before);
+        const right = model(d, K);
+        if (data16[12] !== right.R || data[SREG] !== sregAfter(before, right)) wrong++;
+      }
     }
-  }
-  expect(wrong).toBe(0);
+    expect(wrong).toBe(0);
+  });
 });
 
 // From the instruction set summary of the ATmega328P datasheet. Every register and flag starts at 0.
@@ -113,10 +133,10 @@ test.each([
   [4, { CALL: 0x940e, RET: 0x9508, RETI: 0x9518 }],
 ])('these take %i cycles: %j', (cycles, opcodes) => {
   for (const [name, opcode] of Object.entries(opcodes)) {
-    data.fill(0);
+    const cpu = new Core(new Uint16Array(16384));
+    cpu.progMem[0] = opcode;
     cpu.SP = 0x800;
-    cpu.cycles = 0;
-    execute(opcode, 0);
+    step(cpu);
     expect([name, cpu.cycles]).toEqual([name, cycles]);
   }
 });

@@ -27,7 +27,11 @@ function watched(options) {
  * Runs two boards side by side, stopping at random cycles, and throws at the first difference in their time,
  * registers, memory, serial bytes, pin changes or faults. A board that stops is reset.
  */
-export function lockstep(subject, reference, { seed = 0, cycles, longestSlice = 20_000, input = '' }) {
+export function lockstep(
+  subject,
+  reference,
+  { seed = 0, cycles, longestSlice = 20_000, input = '', untilHalt = false },
+) {
   const random = seededNoise(seed);
   const boards = [watched(subject), watched(reference)];
   const both = (action) => boards.map(({ uno }) => action(uno));
@@ -39,6 +43,7 @@ export function lockstep(subject, reference, { seed = 0, cycles, longestSlice = 
     const [actual, expected] = boards.map(({ state }) => state());
     deepStrictEqual({ seed, ...actual }, { seed, ...expected });
     seen.events += expected.events.length;
+    if (expected.halted && untilHalt) break;
     if (expected.fault) seen.faults++;
     if (expected.fault || expected.halted) both((uno) => uno.reset());
     const [pin, volts] = [2 + Math.floor(random() * 4), random() * 5];

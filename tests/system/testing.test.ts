@@ -18,6 +18,7 @@ test.each([
   'strings',
   'delays',
   'printing',
+  'indirect',
 ])('%s prints what it does on simavr', async (name) => {
   const [ours, theirs] = await Promise.all([
     masterbrain(['test', hexPath(name)]),

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import axe from 'axe-core';
@@ -334,4 +334,29 @@ test('the keyboard keeps its place: Enter checks from any peg, and no action dro
   await focusIs('.status');
   await game.button('Play again').press('Enter');
   await focusIs('.slot');
+});
+
+test.each([
+  ['allows', (html) => html, 'compiled'],
+  ['forbids', (html) => html.replace(" 'wasm-unsafe-eval'", ''), 'refused'],
+])('where the page %s code generation, a hint comes out the same', async (_, edit, outcome) => {
+  const folder = scratchFolder();
+  await masterbrain(['web', '--out', folder]);
+  const index = join(folder, 'index.html');
+  writeFileSync(index, edit(readFileSync(index, 'utf8')));
+  const spy = `globalThis.outcomes = new Set();
+    WebAssembly.Module = new Proxy(WebAssembly.Module, { construct(Module, args) {
+      outcomes.add('refused');
+      const module = new Module(...args);
+      outcomes = new Set(['compiled']);
+      return module;
+    } });`;
+  // The worker starts from a Blob, which lets the spy go in ahead of it.
+  const script = `Blob = class extends Blob { constructor(parts, type) { super([${JSON.stringify(spy)}, ...parts], type); } }`;
+  const game = await open({ url: `file://${index}`, before: (page) => page.addInitScript(script) });
+  await game.sendSerial('new advanced RGBYYB');
+  await game.sendSerial('RRRRRR');
+  await game.button('Hint').click();
+  await game.says('1,458 codes fit');
+  expect(await game.page.workers()[0].evaluate('[...outcomes]')).toEqual([outcome]);
 });
