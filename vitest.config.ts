@@ -16,6 +16,8 @@ export default defineConfig({
         test: {
           ...shared,
           name: 'unit',
+          // No test changes a module's state, and sharing them keeps the emulator's code warm.
+          isolate: false,
           include: ['tests/**/*.test.ts'],
           exclude: ['tests/system/**'],
           testTimeout: 60_000,

@@ -27,7 +27,7 @@ const Mark = {
   entryTried: 4,
 } as const;
 
-/** How many instructions to interpret first. Translating a page costs about as much as 100,000 of them. */
+/** How many instructions to interpret first. Translating a page costs about as much as 300,000 of them. */
 export interface Patience {
   /** Before anything is translated, so that a short run never pays for it. */
   warmUp: number;
@@ -50,7 +50,7 @@ export class FastEngine implements Engine {
   private warmUp: number;
   private machine: Machine | undefined = undefined;
 
-  constructor(private readonly patience: Patience = { warmUp: 50_000, page: 3000, again: 30_000 }) {
+  constructor(private readonly patience: Patience = { warmUp: 300_000, page: 3000, again: 30_000 }) {
     this.warmUp = patience.warmUp;
     this.missLimits.fill(patience.page);
   }

@@ -109,7 +109,7 @@ bool store::load(State &state) {
   for (uint16_t position = 0; position < Tape::LENGTH; position++) {
     Tape tape(position);
     uint32_t number = 0;
-    if (!passSnapshot(tape, number, state) || number <= sequence) continue;
+    if (tape.peek() != SIGNATURE[0] || !passSnapshot(tape, number, state) || number <= sequence) continue;
     sequence = number;
     head = Tape(position);
   }

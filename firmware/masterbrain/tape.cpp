@@ -23,6 +23,10 @@ ISR(EE_READY_vect) {
   EECR &= ~_BV(EERIE);
 }
 
+uint8_t Tape::peek() const {
+  return eeprom_read_byte(reinterpret_cast<uint8_t *>(position_));
+}
+
 void Tape::pass(uint8_t &byte) {
   move(byte);
   uint32_t crc = crc_ ^ byte;

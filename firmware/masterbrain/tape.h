@@ -9,6 +9,7 @@ class Tape {
 
   explicit Tape(uint16_t position) : position_(position) {}
 
+  uint8_t peek() const;
   void startWriting() { writing_ = true; }
   void restartChecksum() { crc_ = UINT32_MAX; }
 

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { buildSite } from '../../host/cli/site.ts';
 import { launchChromium, player } from '../support/browser.ts';
-import { BIN, medianOf, percentOfCore, report, startUntil } from './measure.ts';
+import { BIN, median, medianOf, percentOfCore, report, startUntil } from './measure.ts';
 
 const PORT = 18_328;
 
@@ -39,17 +39,21 @@ export async function web() {
 
     const game = player(page);
     const times = [];
-    for (let round = 1; round <= 10; round++) {
-      await game.peg(1).focus();
-      await page.keyboard.type(round % 2 ? '0123' : '4455');
-      const click = `{ const start = performance.now(); document.querySelector('.actions .primary').click();
-        ${timeOfFrameWith('.scored', round)}.then((end) => end - start) }`;
-      times.push(await page.evaluate(click));
-      if (await game.image(/^The code/).isVisible()) break;
+    // Enough games to include the moments at which the engine translates the firmware.
+    for (let played = 0; played < 8; played++) {
+      for (let round = 1; !(await game.image(/^The code/).isVisible()); round++) {
+        await game.peg(1).focus();
+        await page.keyboard.type(round % 2 ? '0123' : '4455');
+        const click = `{ const start = performance.now(); document.querySelector('.actions .primary').click();
+          ${timeOfFrameWith('.scored', round)}.then((end) => end - start) }`;
+        times.push(await page.evaluate(click));
+      }
+      await game.button('New game').click();
+      await game.peg(1).waitFor();
     }
-    report('Check to feedback, the slowest of a game', Math.max(...times), 'ms', { under: 100 });
+    report('Check to feedback, the median', median(times), 'ms');
+    report('Check to feedback, the slowest of 8 games', Math.max(...times), 'ms', { under: 100 });
 
-    await game.button('New game').click();
     await page.waitForTimeout(3000);
     const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
     const renderers = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);

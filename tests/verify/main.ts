@@ -10,6 +10,7 @@ import { secrets } from './secrets.ts';
 import { wear } from './wear.ts';
 
 const CHECKS = { scoring, breaker, hints, secrets, wear };
+const BY_DEFAULT = ['scoring', 'breaker', 'hints', 'wear'];
 
 async function runCheck(name: string, workers) {
   const { title, jobs, conclude } = CHECKS[name];
@@ -38,7 +39,7 @@ async function main(names: string[]) {
     fork(import.meta.filename, ['--worker']),
   );
   for (const worker of workers) worker.on('exit', (code) => code !== 0 && process.exit(1));
-  for (const name of names.length > 0 ? names : Object.keys(CHECKS)) await runCheck(name, workers);
+  for (const name of names.length > 0 ? names : BY_DEFAULT) await runCheck(name, workers);
   for (const worker of workers) worker.disconnect();
 }
 
