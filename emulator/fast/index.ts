@@ -12,6 +12,8 @@ import { Machine } from './machine.ts';
 import type { Instruction } from './steps.ts';
 
 const PAGES = FLASH_WORDS / PAGE_WORDS;
+/** By the wall clock. It decides only how code is run, never what it does. */
+const WARM_UP_WITHIN_MS = 500;
 const HOT_RUNS = 16;
 const RETI = 0x9518;
 /** How far an instruction's translation looks to either side of it. */
@@ -48,6 +50,7 @@ export class FastEngine implements Engine {
   private readonly misses = new Float64Array(PAGES);
   private readonly missLimits = new Float64Array(PAGES);
   private warmUp: number;
+  private warmUpStartMs = performance.now();
   private machine: Machine | undefined = undefined;
 
   constructor(private readonly patience: Patience = { warmUp: 300_000, page: 3000, again: 30_000 }) {
@@ -116,11 +119,18 @@ export class FastEngine implements Engine {
 
   private miss(cpu: Core, pc: number): void {
     const page = pc >> PAGE_SHIFT;
-    this.warmUp--;
+    if (--this.warmUp === 0) this.checkPace();
     if (++this.misses[page] < this.missLimits[page] || this.warmUp > 0) return;
     this.misses[page] = 0;
     this.missLimits[page] = Math.max(this.patience.again, 2 * this.missLimits[page]);
     this.translate(cpu, page);
+  }
+
+  /** Firmware that only wakes for a keypress gains nothing, and the first translation would delay a reply. */
+  private checkPace(): void {
+    const nowMs = performance.now();
+    if (nowMs - this.warmUpStartMs > WARM_UP_WITHIN_MS) this.warmUp = this.patience.warmUp;
+    this.warmUpStartMs = nowMs;
   }
 
   private translate(cpu: Core, page: number): void {

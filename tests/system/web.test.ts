@@ -356,6 +356,7 @@ test.each([
   const game = await open({ url: `file://${index}`, before: (page) => page.addInitScript(script) });
   await game.sendSerial('new advanced RGBYYB');
   await game.sendSerial('RRRRRR');
+  await game.sendSerial('hint');
   await game.button('Hint').click();
   await game.says('1,458 codes fit');
   expect(await game.page.workers()[0].evaluate('[...outcomes]')).toEqual([outcome]);
