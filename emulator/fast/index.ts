@@ -14,6 +14,8 @@ import type { Instruction } from './steps.ts';
 const PAGES = FLASH_WORDS / PAGE_WORDS;
 /** By the wall clock. It decides only how code is run, never what it does. */
 const WARM_UP_WITHIN_MS = 500;
+/** More than any block asks for. If the deadline has not come by then, it has moved. */
+const LAST_CYCLES = 64;
 const HOT_RUNS = 16;
 const RETI = 0x9518;
 /** How far an instruction's translation looks to either side of it. */
@@ -60,11 +62,12 @@ export class FastEngine implements Engine {
 
   advance(cpu: Core, untilCycle: number): void {
     // Once translated code has run out of cycles, the last few instructions are the interpreter's.
-    let outOfCycles = false;
+    let interpretUntil = 0;
     do {
       const { machine } = this;
-      if (outOfCycles || machine === undefined || machine.blocks[cpu.pc] === 0) this.interpret(cpu);
-      else outOfCycles = this.runTranslated(machine, cpu, untilCycle);
+      if (cpu.cycles < interpretUntil || machine === undefined || machine.blocks[cpu.pc] === 0)
+        this.interpret(cpu);
+      else if (this.runTranslated(machine, cpu, untilCycle)) interpretUntil = cpu.cycles + LAST_CYCLES;
     } while (cpu.cycles < untilCycle && cpu.isUndisturbed);
   }
 
