@@ -46,8 +46,11 @@ export class Pins {
     this.cpu = cpu;
     this.wiring = PORTS.flatMap(({ config, firstPin, width }) => {
       const port = new AVRIOPort(cpu, config);
-      port.addListener(() => {
-        for (let bit = 0; bit < width; bit++) this.settle(firstPin + bit);
+      let directions = 0;
+      port.addListener((levels, oldLevels) => {
+        const changed = (levels ^ oldLevels) | (cpu.data[config.DDR] ^ directions);
+        directions = cpu.data[config.DDR];
+        for (let bit = 0; bit < width; bit++) if (changed & (1 << bit)) this.settle(firstPin + bit);
       });
       return Array.from({ length: width }, (_, bit) => ({ port, bit }));
     });

@@ -74,7 +74,8 @@ export class LazyTimer extends Timer {
     for (const register of [TCCRA, TCCRB, TCNT, OCRA, OCRB, ICR, TIFR, TIMSK].filter(Boolean)) {
       const write = cpu.writeHooks[register];
       cpu.writeHooks[register] = (value, old, address, mask) => {
-        this.expectChange();
+        // digitalWrite rewrites TCCRnA unchanged, on every pin that has PWM.
+        if (register !== TCCRA || value !== old) this.expectChange();
         return write(value, old, address, mask);
       };
     }

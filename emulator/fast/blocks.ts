@@ -90,7 +90,7 @@ export function isIdle({ path }: Block): boolean {
   const written = new Set<number>();
   return path.every(({ steps }) =>
     steps.every((step) => {
-      if (step.kind === 'store' || step.kind === 'read-io' || step.kind === 'write-io') return false;
+      if (step.kind === 'store' || step.kind === 'hook') return false;
       const inputs =
         step.kind === 'require'
           ? step.anyOf

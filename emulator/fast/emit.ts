@@ -18,7 +18,7 @@ import {
   VARIABLE_COUNT,
   type Value,
 } from './steps.ts';
-import { Code, Import, type Width } from './wasm.ts';
+import { Code, type Width } from './wasm.ts';
 
 /** Locals. The variables of steps.ts follow them. */
 const BLOCK = 0;
@@ -96,9 +96,7 @@ class BlockWriter {
   private checkTime(first: number): number {
     const { code, outlookAt } = this;
     const stretch = this.block.path.slice(first, first + CHECK_EVERY_INSTRUCTIONS);
-    const hook = stretch.findIndex(({ steps }) =>
-      steps.some(({ kind }) => kind === 'read-io' || kind === 'write-io'),
-    );
+    const hook = stretch.findIndex(({ steps }) => steps.some(({ kind }) => kind === 'hook'));
     if (hook >= 0) stretch.length = hook + 1;
     let { elapsed } = this;
     let longest = 0;
@@ -176,12 +174,8 @@ class BlockWriter {
       case 'require':
         this.require(step.anyOf, instruction.pc);
         break;
-      case 'read-io':
-        this.callHook(Import.readIo, step.atCycle, [step.address, step.register, 0]);
-        this.inLocal.delete(step.register);
-        break;
-      case 'write-io':
-        this.callHook(Import.writeIo, 0, [step.address, step.value, step.mask]);
+      case 'hook':
+        this.callHook(step);
         break;
     }
   }
@@ -235,7 +229,7 @@ class BlockWriter {
     for (const _ of anyOf) this.code.close();
   }
 
-  private callHook(hook: number, atCycle: number, args: Value[]): void {
+  private callHook({ hook, args, atCycle, sets }: Extract<Step, { kind: 'hook' }>): void {
     this.saveFlags(ALL_FLAGS);
     this.unsavedFlags = 0;
     for (const argument of args) this.push(argument);
@@ -245,6 +239,7 @@ class BlockWriter {
       .apply('-')
       .call(hook)
       .set(CYCLES_LEFT);
+    if (sets !== undefined) this.inLocal.delete(sets);
     // From here on, time is counted from the moment of the call.
     this.elapsed = -atCycle;
   }

@@ -29,6 +29,8 @@ const Mark = {
   entry: 2,
   /** Its page has been translated since then. If no block starts here, none can. */
   entryTried: 4,
+  /** Translated code has handed it to the interpreter. */
+  unusual: 8,
 } as const;
 
 /** How many instructions to interpret first. Translating a page costs about as much as 300,000 of them. */
@@ -96,7 +98,10 @@ export class FastEngine implements Engine {
       return false;
     }
     const isUnusual = result >= Stop.unusual;
-    if (isUnusual) this.wantEntry(cpu, (cpu.pc + 1) % FLASH_WORDS);
+    if (isUnusual) {
+      this.marks[cpu.pc] |= Mark.unusual;
+      this.wantEntry(cpu, (cpu.pc + 1) % FLASH_WORDS);
+    }
     if (isUnusual || cpu.cycles === startCycle) this.interpret(cpu);
     return !isUnusual;
   }
@@ -150,7 +155,7 @@ export class FastEngine implements Engine {
       // What has run just once is mostly start-up code.
       if (runs[pc] < 2) continue;
       marks[pc] |= Mark.covered | (marks[pc] & Mark.entry ? Mark.entryTried : 0);
-      const instruction = lower(cpu, pc);
+      const instruction = lower(cpu, pc, (marks[pc] & Mark.unusual) !== 0);
       if (instruction) instructions.set(pc, instruction);
     }
     const blocks = findBlocks(instructions, {

@@ -30,3 +30,8 @@ export const Stop = {
   /** The interpreter must run this instruction. */
   unusual: 0x20000,
 } as const;
+
+/** The functions that translated code imports. Each takes three arguments and the cycles left, and returns the latter. */
+export const HOOKS = ['readIo', 'writeIo', 'resetWatchdog'] as const;
+
+export type Hook = (typeof HOOKS)[number];

@@ -4,7 +4,7 @@ import type { Core } from '../core.ts';
 import { endsFrameMove } from '../errata.ts';
 import { type Decoded, decode, type Mnemonic } from '../opcodes.ts';
 import { parseFormula, type Term } from './formula.ts';
-import { Cell } from './layout.ts';
+import { Cell, type Hook } from './layout.ts';
 import { SEMANTICS, type Semantics } from './semantics.ts';
 import {
   FIRST_FLAG,
@@ -21,17 +21,21 @@ import {
 const FLAG_NAMES = [...'CZNVSHTI'];
 const INTERRUPT_FLAG = FIRST_FLAG + 7;
 const TWO_WORDS: (Mnemonic | undefined)[] = ['LDS', 'STS', 'JMP', 'CALL'];
+const FIRST_IO = 0x20;
 const PC_MASK = FLASH_WORDS - 1;
 const SP = variable(STACK_POINTER);
 const STACK_FLOOR = memory(Cell.stackFloor, 0, 2);
 
-/** Undefined for an instruction that only the interpreter runs. */
-export function lower(cpu: Core, pc: number): Instruction | undefined {
+/**
+ * Undefined for an instruction that only the interpreter runs. A store that `wasUnusual` has been seen to reach
+ * I/O space, as digitalWrite's does, and is translated to go through the peripherals' hooks.
+ */
+export function lower(cpu: Core, pc: number, wasUnusual: boolean): Instruction | undefined {
   const decoded = decode(cpu.progMem[pc]);
   const semantics = decoded && SEMANTICS[decoded.mnemonic];
   // The last words would reach past the end of flash for an operand, or for the instruction to skip.
   if (!semantics || pc + 3 >= FLASH_WORDS) return undefined;
-  const { next, steps, translatable } = new Lowering(cpu, pc, decoded, semantics);
+  const { next, steps, translatable } = new Lowering(cpu, pc, wasUnusual, decoded, semantics);
   return translatable
     ? { pc, next, cycles: semantics.cycles, isCall: decoded.mnemonic.endsWith('CALL'), steps }
     : undefined;
@@ -54,6 +58,7 @@ class Lowering {
   constructor(
     private readonly cpu: Core,
     private readonly pc: number,
+    private readonly wasUnusual: boolean,
     private readonly decoded: Decoded,
     { formula, register = (field) => field }: Semantics,
   ) {
@@ -68,7 +73,7 @@ class Lowering {
       K,
       q,
       b,
-      A: isLong ? secondWord : A + 0x20,
+      A: isLong ? secondWord : A + FIRST_IO,
       next: this.next,
       target: target & PC_MASK,
     };
@@ -147,6 +152,11 @@ class Lowering {
       }
       case 'store': {
         const address = this.remember(first);
+        if (this.wasUnusual) {
+          // Anywhere but the registers, SP and SREG, which are variables here.
+          this.require(within(address, FIRST_IO, SPL - FIRST_IO), within(address, SREG + 1, RAMEND - SREG));
+          return void this.callHook('writeIo', [address, second, 0xff]);
+        }
         this.require(within(address, RAMSTART, SRAM_BYTES));
         return void this.steps.push({ kind: 'store', address, value: second });
       }
@@ -157,6 +167,8 @@ class Lowering {
         return this.read(Number(first));
       case 'write':
         return void this.write(Number(first), second, Number(third));
+      case 'resetWatchdog':
+        return void this.callHook('resetWatchdog', [0, 0, 0]);
       case 'needStack':
         return void this.requireStackPointer(op(SP, '-', first), Number(first));
       case 'needStacked':
@@ -208,19 +220,25 @@ class Lowering {
     );
   }
 
+  private callHook(hook: Hook, args: [Value, Value, Value]): void {
+    this.steps.push({ kind: 'hook', hook, args, atCycle: 0 });
+  }
+
   private readIo(register: number): void {
     // avr8js reads in the second cycle of LDS.
+    const atCycle = this.next - this.pc - 1;
     this.steps.push({
-      kind: 'read-io',
-      address: this.constants.A,
-      register,
-      atCycle: this.next - this.pc - 1,
+      kind: 'hook',
+      hook: 'readIo',
+      args: [this.constants.A, register, 0],
+      atCycle,
+      sets: register,
     });
   }
 
   private read(address: number): Value {
     if (address > RAMEND || address in this.cpu.readHooks) this.translatable = false;
-    if (address < FIRST_FLAG) return variable(address);
+    if (address < FIRST_IO) return variable(address);
     if (address === SPL) return op(SP, '&', 0xff);
     if (address === SPH) return op(SP, '>>', 8);
     if (address !== SREG) return memory(address);
@@ -231,12 +249,12 @@ class Lowering {
 
   private write(address: number, value: Value, mask: number): void {
     if (address > RAMEND) this.translatable = false;
-    else if (address < FIRST_FLAG) this.set(address, value);
+    else if (address < FIRST_IO) this.set(address, value);
     else if (address === SPL) this.moveStack(op(op(SP, '&', 0xff00), '|', value));
     else if (address === SPH) this.set(STACK_POINTER, op(op(SP, '&', 0xff), '|', op(value, '<<', 8)));
     else if (address === SREG)
       for (let bit = 7; bit >= 0; bit--) this.set(FIRST_FLAG + bit, op(op(value, '>>', bit), '&', 1));
-    else if (address in this.cpu.writeHooks) this.steps.push({ kind: 'write-io', address, value, mask });
+    else if (address in this.cpu.writeHooks) this.callHook('writeIo', [address, value, mask]);
     else this.steps.push({ kind: 'store', address, value });
   }
 

@@ -111,10 +111,16 @@ export class Machine {
     return this.setDeadline();
   };
 
+  private readonly resetWatchdog = (_a: number, _b: number, _c: number, cyclesLeft: number): number => {
+    this.cpu.cycles = this.deadline - cyclesLeft;
+    this.cpu.onWatchdogReset();
+    return this.setDeadline();
+  };
+
   private instantiate(module: Uint8Array<ArrayBuffer>): (argument: number) => number {
-    const { memory, pages, readIo, writeIo } = this;
+    const { memory, pages, readIo, writeIo, resetWatchdog } = this;
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module), {
-      chip: { memory, pages, readIo, writeIo },
+      chip: { memory, pages, readIo, writeIo, resetWatchdog },
     });
     return exports.run as (argument: number) => number;
   }

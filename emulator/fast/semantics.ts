@@ -1,6 +1,6 @@
 /**
  * What each instruction does, to be read beside the AVR instruction set manual. An instruction with no
- * row (SLEEP, SPM, WDR, BREAK) is left to the interpreter.
+ * row (SLEEP, SPM, BREAK) is left to the interpreter.
  *
  * The formulas are in a small part of C, over 32-bit integers; `<` is unsigned. Their names:
  *   Rd, Rr        the registers that the opcode names    Wd, Wr   the same, as 16-bit pairs
@@ -160,4 +160,5 @@ export const SEMANTICS: Partial<Record<Mnemonic, Semantics>> = {
   POP: row(2, 'needStacked(1); Rd = pop()'),
 
   NOP: row(1, ''),
+  WDR: row(1, 'resetWatchdog()'),
 };

@@ -1,5 +1,6 @@
 /** An instruction as a list of simple steps: what lies between its formula and WebAssembly. */
 import type { Operator } from './formula.ts';
+import type { Hook } from './layout.ts';
 
 /** Variables are numbered: the 32 registers, the 8 flags, SP, and then an instruction's temporaries. */
 export const FIRST_FLAG = 32;
@@ -25,8 +26,7 @@ export type Step =
   /** Unless one of these holds, the interpreter runs the whole instruction. */
   | { kind: 'require'; anyOf: Value[] }
   /** A peripheral's hook. It may schedule an event or raise an interrupt, so the time left is checked after it. */
-  | { kind: 'read-io'; address: number; register: number; atCycle: number }
-  | { kind: 'write-io'; address: number; value: Value; mask: number }
+  | { kind: 'hook'; hook: Hook; args: [Value, Value, Value]; atCycle: number; sets?: number }
   | { kind: 'jump'; to: Value }
   | { kind: 'branch'; condition: Value; to: number; extraCycles: number };
 

@@ -1,6 +1,6 @@
 /** Just enough of WebAssembly's binary format. Every value is an i32. */
 import type { Operator } from './formula.ts';
-import { MEMORY_PAGES } from './layout.ts';
+import { HOOKS, type Hook, MEMORY_PAGES } from './layout.ts';
 
 const OPERATORS: Record<Operator | '<= signed' | '!=' | '%', number> = {
   '==': 0x46,
@@ -25,9 +25,6 @@ const NO_RESULT = 0x40;
 const END = 0x0b;
 
 export type Width = keyof typeof LOADS;
-
-/** The functions that a module imports, by index. Each takes four arguments and returns the cycles left. */
-export const Import = { readIo: 0, writeIo: 1 } as const;
 
 function unsigned(value: number, bytes: number[] = []): number[] {
   let rest = value;
@@ -81,8 +78,8 @@ export class Code {
     return this.instruction(0, offset);
   }
 
-  call(imported: number): this {
-    return this.instruction(0x10, imported);
+  call(hook: Hook): this {
+    return this.instruction(0x10, HOOKS.indexOf(hook));
   }
 
   /** Calls a function of the imported table, which has the type of this one. */
@@ -136,7 +133,7 @@ export class Code {
       ...name(field),
       ...what,
     ];
-    const functions = Object.keys(Import).map((field) => imported(field, 0, 1));
+    const functions = HOOKS.map((field) => imported(field, 0, 1));
     // The body is long, so it is copied just once, after a heading that gives its size.
     const declarations = list([...unsigned(locals), I32]);
     const bodyBytes = declarations.length + this.bytes.length + 1;

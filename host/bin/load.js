@@ -13,7 +13,9 @@ const { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } =
 /** These have native parts, which must stay where they were installed. */
 const UNBUNDLED = ['serialport', 'esbuild'];
 
-/** @typedef {{ sources: string[], stamp: string, code: string }} Bundle */
+const END_MARK = '// The whole bundle is here.\n';
+
+/** @typedef {{ sources: string[], stamp: string, code: string, isSettled: boolean }} Bundle */
 
 /** @param {string[]} sources */
 function stampOf(sources) {
@@ -29,6 +31,7 @@ function stampOf(sources) {
  * @returns {Bundle}
  */
 function bundle(entry) {
+  const startMs = Date.now();
   const { outputFiles, metafile } = /** @type {typeof import('esbuild')} */ (require('esbuild')).buildSync({
     absWorkingDir: packagePath(''),
     entryPoints: [entry],
@@ -43,7 +46,10 @@ function bundle(entry) {
     write: false,
   });
   const sources = ['host/bin/load.js', ...Object.keys(metafile.inputs)];
-  return { sources, stamp: stampOf(sources), code: outputFiles[0].text };
+  const stamp = stampOf(sources);
+  // A source saved meanwhile may have its new stamp and its old code.
+  const isSettled = sources.every((source) => statSync(packagePath(source)).ctimeMs < startMs);
+  return { sources, stamp, code: outputFiles[0].text, isSettled };
 }
 
 /**
@@ -54,12 +60,13 @@ function cachedCode(entry, path) {
   try {
     const text = readFileSync(path, 'utf8');
     const { sources, stamp } = JSON.parse(text.slice('//'.length, text.indexOf('\n')));
-    if (stamp === stampOf(sources)) return text;
+    if (stamp === stampOf(sources) && text.endsWith(END_MARK)) return text;
   } catch {
     // There is no bundle yet, or one of its sources has gone.
   }
-  const { code, ...header } = bundle(entry);
-  const text = `//${JSON.stringify(header)}\n${code}`;
+  const { code, isSettled, ...header } = bundle(entry);
+  const text = `//${JSON.stringify(header)}\n${code}${END_MARK}`;
+  if (!isSettled) return text;
   try {
     // Renamed into place, because tests run many at once.
     const draft = `${path}.${Math.random()}`;

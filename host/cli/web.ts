@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { errorCode, InputError, UserError } from '../errors.ts';
-import { fileProblem } from '../files/read.ts';
+import { fileProblem, makeFolder } from '../files/read.ts';
 import { printable } from '../text.ts';
 import { untilInterrupted } from './signals.ts';
 import { buildSite, type SiteFile } from './site.ts';
@@ -53,12 +53,10 @@ function writeSite(site: Map<string, SiteFile>, folder: string): void {
     if (existsSync(index) && !readFileSync(index, 'utf8').includes(OUR_PAGE)) {
       throw new Error('it has an index.html of its own, which would be lost. Choose another folder');
     }
-    mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
     for (const [name, { content }] of site) writeFileSync(join(folder, name), content);
   } catch (error) {
-    throw new InputError(
-      `Cannot write to ${folder}: ${errorCode(error) === 'EEXIST' ? 'it is a file' : fileProblem(error)}.`,
-    );
+    throw new InputError(`Cannot write to ${folder}: ${fileProblem(error)}.`);
   }
   console.error(
     `Wrote the site to ${printable(folder)}. Open its index.html, or put the folder on any web host.`,

@@ -1,7 +1,7 @@
-import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { InputError, UserError } from '../errors.ts';
-import { fileProblem } from './read.ts';
+import { fileProblem, makeFolder } from './read.ts';
 
 /** A file that is opened at once, so that a bad path is refused before any work is done. */
 export class LogFile {
@@ -12,7 +12,7 @@ export class LogFile {
     mode: 'append' | 'replace',
   ) {
     try {
-      if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
+      makeFolder(dirname(path));
       this.file = openSync(path, mode === 'append' ? 'a' : 'w');
     } catch (error) {
       throw new InputError(`Cannot write ${path}: ${fileProblem(error)}.`);

@@ -1,4 +1,5 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { errorCode, errorMessage, InputError } from '../errors.ts';
 import { count } from '../text.ts';
 
@@ -43,5 +44,16 @@ export function readLimited(path: string, limitBytes: number): Uint8Array {
     throw new InputError(`Cannot read ${path}: ${fileProblem(error)}.`);
   } finally {
     if (file !== undefined) closeSync(file);
+  }
+}
+
+/** With any missing parents. Node 20's own recursive mkdir never returns for a path under /proc. */
+export function makeFolder(path: string): void {
+  if (existsSync(path) || dirname(path) === path) return;
+  makeFolder(dirname(path));
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST') throw error;
   }
 }

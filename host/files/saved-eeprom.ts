@@ -1,6 +1,5 @@
 import {
   existsSync,
-  mkdirSync,
   readFileSync,
   readlinkSync,
   realpathSync,
@@ -13,7 +12,7 @@ import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { errorCode, UserError } from '../errors.ts';
 import { readEeprom } from './eeprom.ts';
-import { fileProblem } from './read.ts';
+import { fileProblem, makeFolder } from './read.ts';
 
 /** A lock that is still empty after this long was left by a program that died while taking it. */
 const EMPTY_LOCK_MS = 2000;
@@ -68,7 +67,7 @@ export class SavedEeprom {
 
   private takeLock(): void {
     try {
-      mkdirSync(dirname(this.target), { recursive: true });
+      makeFolder(dirname(this.target));
       if (isStale(this.lock)) rmSync(this.lock, { force: true });
     } catch (error) {
       throw this.cannotSave(error);

@@ -48,6 +48,7 @@ test('--help and --version', async () => {
 test.each([
   [['--seed', 'x'], 2, 'whole number'],
   [['--level', 'expert'], 2, 'the levels are classic, beginner'],
+  [['--eeprom', '/proc/none/saved.bin'], 1, 'Cannot save the game'],
   [['--colour'], 2, "unknown option '--colour'"],
   [['--firmware', 'missing.hex'], 2, 'Cannot read missing.hex: there is no such file'],
   [['--firmware', hexPath('napping')], 1, 'is running another sketch'],
