@@ -19,6 +19,7 @@ const WORKLOADS = {
   printing: 'done 1500',
   indirect: 'done 343586961',
   ticking: 'done 400000',
+  pulsing: 'done 3',
 };
 
 /** QEMU never exits, so it is timed to its last line. NaN if that does not come. */
@@ -57,9 +58,7 @@ const RUNNERS = {
 
 async function timeWorkload(name: string, elf: string) {
   writeFileSync(elf, compileSketch(sketchFolder(name)).elf);
-  const runners = Object.entries(RUNNERS).filter(
-    ([runner]) => !process.env.ONLY || process.env.ONLY.includes(runner),
-  );
+  const runners = Object.entries(RUNNERS);
   const times = Object.fromEntries(runners.map(([runner]) => [runner, []]));
   // In turns, so that a busy moment on the computer does not fall on one runner.
   for (let run = 0; run < RUNS; run++) {
@@ -94,7 +93,8 @@ export async function engines() {
     'x',
     { atLeast: 5 },
   );
-  report('Against simavr, the worst of all', Math.min(...speeds), 'x', { atLeast: 3 });
+  for (const [i, name] of Object.keys(results).entries())
+    report(`Against simavr, on ${name}`, speeds[i], 'x', { atLeast: 3 });
   for (const name of ['scoring', 'floats'])
     report(`Our time over QEMU's, on ${name}`, results[name].ours / results[name].QEMU, 'x');
 }
