@@ -9,6 +9,8 @@ export const FLASH_PAGE_BYTES = 128;
 export const ERASED_WORD = 0xffff;
 export const EEPROM_BYTES = 1024;
 export const SRAM_BYTES = 2048;
+/** The data address of I/O address 0, just past the 32 registers. */
+export const FIRST_IO = 0x20;
 export const RAMSTART = 0x100;
 export const RAMEND = RAMSTART + SRAM_BYTES - 1;
 

@@ -1,5 +1,5 @@
 import * as avr8js from 'avr8js';
-import { FLASH_WORDS, Flag, RAMEND, RAMSTART, SPH, SPL, SREG } from '../atmega328p.ts';
+import { FIRST_IO, FLASH_WORDS, Flag, RAMEND, RAMSTART, SPH, SPL, SREG } from '../atmega328p.ts';
 import type { Core } from '../core.ts';
 import { decode } from '../opcodes.ts';
 
@@ -65,7 +65,7 @@ function executorFor(opcode: number): Execute {
     case 'RETI':
       return popping(2);
     case 'OUT':
-      return A + 0x20 === SPL ? moveStack : stock;
+      return A + FIRST_IO === SPL ? moveStack : stock;
     case 'RJMP':
     case 'JMP':
       return jump;
@@ -140,7 +140,7 @@ function popping(bytes: number): Execute {
 export function endsFrameMove(flash: Uint16Array, pc: number): boolean {
   return [1, 2].some((back) => {
     const earlier = decode(flash[pc - back]);
-    return earlier?.mnemonic === 'OUT' && earlier.fields.A + 0x20 === SPH;
+    return earlier?.mnemonic === 'OUT' && earlier.fields.A + FIRST_IO === SPH;
   });
 }
 

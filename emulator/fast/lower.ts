@@ -1,5 +1,15 @@
 /** Binds an instruction's formula to its operands, and turns it into steps. */
-import { FLASH_BYTES, FLASH_WORDS, RAMEND, RAMSTART, SPH, SPL, SRAM_BYTES, SREG } from '../atmega328p.ts';
+import {
+  FIRST_IO,
+  FLASH_BYTES,
+  FLASH_WORDS,
+  RAMEND,
+  RAMSTART,
+  SPH,
+  SPL,
+  SRAM_BYTES,
+  SREG,
+} from '../atmega328p.ts';
 import type { Core } from '../core.ts';
 import { endsFrameMove } from '../errata.ts';
 import { type Decoded, decode, type Mnemonic } from '../opcodes.ts';
@@ -21,7 +31,6 @@ import {
 const FLAG_NAMES = [...'CZNVSHTI'];
 const INTERRUPT_FLAG = FIRST_FLAG + 7;
 const TWO_WORDS: (Mnemonic | undefined)[] = ['LDS', 'STS', 'JMP', 'CALL'];
-const FIRST_IO = 0x20;
 const PC_MASK = FLASH_WORDS - 1;
 const SP = variable(STACK_POINTER);
 const STACK_FLOOR = memory(Cell.stackFloor, 0, 2);

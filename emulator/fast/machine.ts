@@ -1,4 +1,4 @@
-import { FLASH_WORDS, RAMSTART, SREG } from '../atmega328p.ts';
+import { FIRST_IO, FLASH_WORDS, RAMSTART, SREG } from '../atmega328p.ts';
 import type { Core } from '../core.ts';
 import { emitDispatcher } from './emit.ts';
 import { Cell, MEMORY_PAGES, PAGE_SHIFT, PAGE_WORDS } from './layout.ts';
@@ -80,7 +80,7 @@ export class Machine {
       data16: new Uint16Array(buffer, 0, length / 2),
       dataView: new DataView(buffer, 0, length),
     });
-    for (let address = 0x20; address < RAMSTART; address++) {
+    for (let address = FIRST_IO; address < RAMSTART; address++) {
       this.bytes[Cell.plainReads + address] = Number(address !== SREG && !(address in cpu.readHooks));
     }
     this.cpu = cpu;

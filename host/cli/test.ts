@@ -5,7 +5,7 @@ import { readEeprom } from '../files/eeprom.ts';
 import { loadFirmware, projectFolder } from '../files/firmware.ts';
 import { LogFile } from '../files/log-file.ts';
 import { MIB, readLimited } from '../files/read.ts';
-import { DEFAULT_BAUD, type Firmware } from '../link/board.ts';
+import { DEFAULT_BAUD, type Firmware, REOPEN_AFTER_MS } from '../link/board.ts';
 import { EmulatedLink } from '../link/emulated.ts';
 import type { Link } from '../link/link.ts';
 import { SerialEcho } from '../terminal/serial-echo.ts';
@@ -18,8 +18,6 @@ import type { EmulatorFlags } from './options.ts';
 import { openSketchPort } from './port.ts';
 
 const INPUT_LIMIT_BYTES = 16 * MIB;
-/** A board resets on opening only if it has seen the port closed. */
-const REOPEN_AFTER_MS = 100;
 
 interface TestOptions extends EmulatorFlags {
   scenario?: string[];

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, UserError } from '../errors.ts';
-import { type Firmware, FLASH_PAGE_BYTES } from '../link/board.ts';
+import { type Firmware, FLASH_PAGE_BYTES, REOPEN_AFTER_MS } from '../link/board.ts';
 import type { Link } from '../link/link.ts';
 import { count, hex } from '../text.ts';
 import { Stk500 } from './stk500.ts';
@@ -14,9 +14,6 @@ const UNO_ROOM_BYTES = 32_256;
 const NANO_ROOM_BYTES = 30_720;
 /** The bootloaders before Optiboot call themselves version 1 or 2. */
 const FIRST_OPTIBOOT_VERSION = 3;
-
-/** Closing and opening the port is itself a reset, if the board has time to see it closed. */
-const REOPEN_AFTER_MS = 100;
 
 export interface Upload {
   firmware: Firmware;

@@ -2,7 +2,7 @@ import { UserError } from '../errors.ts';
 import type { Link } from '../link/link.ts';
 import { utf8 } from '../text.ts';
 import { LineReader } from './line-reader.ts';
-import { type Message, PROTOCOL, parseLine, type Stats } from './protocol.ts';
+import { type Message, PROTOCOL, parseLine, type Stats, statsIn } from './protocol.ts';
 import { advance, type Game, gameFrom, type Progress } from './state.ts';
 import { toBoardText } from './typing.ts';
 
@@ -55,9 +55,7 @@ export class GameClient {
 
   /** The statistics, which also tell the names of the board's levels. */
   async stats(): Promise<Stats[]> {
-    return (await this.request('stats')).messages.flatMap((message) =>
-      message.type === 'stats' ? message.stats : [],
-    );
+    return statsIn((await this.request('stats')).messages);
   }
 
   private inTurn(work: () => Promise<Reply>): Promise<Reply> {

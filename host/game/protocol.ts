@@ -104,3 +104,7 @@ export function parseLine(line: string): Message {
 export function levelWords({ level, pegs, symbols, rounds, unique }: Rules): string {
   return level === 'custom' ? `custom ${pegs} ${symbols.length} ${rounds}${unique ? ' unique' : ''}` : level;
 }
+
+export function statsIn(messages: Message[]): Stats[] {
+  return messages.flatMap((message) => (message.type === 'stats' ? message.stats : []));
+}

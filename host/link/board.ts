@@ -12,6 +12,9 @@ export {
 /** The game's line rate, and the Serial Monitor's default. */
 export const DEFAULT_BAUD = 9600;
 
+/** Closing and opening the port resets the board, if it has had this long to see the port closed. */
+export const REOPEN_AFTER_MS = 100;
+
 export interface FirmwareFunction {
   name: string;
   /** Byte addresses in flash; `end` is the first past the function. */

@@ -17,13 +17,11 @@ export class Prompt {
   /** The lines that Tab offers for what has been typed. */
   complete: (typed: string) => string[] = () => [];
 
-  /** While set, keys are dropped: they were meant for a board that has gone. */
-  ignoring = false;
-
   private readonly keys = new PassThrough();
   private readonly editor: Interface;
   private typedAhead = '';
   private asking = false;
+  private ignoring = false;
   private closed = false;
   private rowsUsed = 1;
   private answer: (line: string) => void = () => {};
@@ -76,10 +74,13 @@ export class Prompt {
     this.type('');
   }
 
-  /** Drops what has been typed but not yet answered, and all keys until `ignoring` is cleared. */
-  ignoreKeys(): void {
+  /** Drops what has been typed but not yet answered, and all keys until `waiting` is over. */
+  ignoreKeysDuring<T>(waiting: Promise<T>): Promise<T> {
     this.ignoring = true;
     this.typedAhead = '';
+    return waiting.finally(() => {
+      this.ignoring = false;
+    });
   }
 
   /** Takes the line just entered off the screen, so that its result can stand in its place. */

@@ -26,9 +26,8 @@ export async function whileConnected(
       } finally {
         await link.close();
       }
-      prompt.ignoreKeys();
-      link = await reopen(open, prompt.ended);
-      prompt.ignoring = false;
+      // Keys typed now are meant for a board that has gone.
+      link = await prompt.ignoreKeysDuring(reopen(open, prompt.ended));
       if (link) console.error(`Connected to ${printable(link.name)} again.`);
     }
   } finally {

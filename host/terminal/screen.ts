@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Reply } from '../game/client.ts';
 import { capitalise, describeEnding, describeFit, describeInterruption } from '../game/phrases.ts';
-import type { Message, Stats } from '../game/protocol.ts';
+import { type Message, type Stats, statsIn } from '../game/protocol.ts';
 import type { Game } from '../game/state.ts';
 import { count, printable } from '../text.ts';
 import { Paint } from './paint.ts';
@@ -50,7 +50,7 @@ export class Screen {
     const lines = [
       ...(interruption ? this.prose(describeInterruption(interruption)) : []),
       ...messages.flatMap((message) => this.remark(message)),
-      ...statsTable(messages.flatMap((message) => (message.type === 'stats' ? message.stats : []))),
+      ...statsTable(statsIn(messages)),
     ];
     if (!this.replacesInput(reply)) this.tableRows = undefined;
     if (finished)

@@ -1,6 +1,6 @@
 import { errorMessage } from '../errors.ts';
 import type { Reply } from '../game/client.ts';
-import { levelWords, type Stats } from '../game/protocol.ts';
+import { levelWords, type Stats, statsIn } from '../game/protocol.ts';
 import { type Connection, EmulatedConnection, RealConnection } from './connections.ts';
 import { type Desk, deskAfter } from './desk.ts';
 import { parseShareLink, type SharedGame } from './share.ts';
@@ -159,7 +159,7 @@ export class Table {
 
   private show(reply: Reply): void {
     const { messages } = reply;
-    const stats = messages.flatMap((message) => (message.type === 'stats' ? message.stats : []));
+    const stats = statsIn(messages);
     if (stats.length > 0) {
       this.update({ stats });
       return;
