@@ -15,7 +15,18 @@ export interface RegisterSpec {
   beforeWrite?(): void;
   /** `ones` are the bits written as 1: for SBI just its own, and for CBI none. Otherwise it is the whole byte. */
   afterWrite?(old: number, ones: number): void;
+  /** The write handlers care only for changes of the writable bits, so a write that changes none may go unheard. */
+  onlyChanges?: boolean;
+  /** Writing ones here does nothing but invert those bits of the register at this address, as PINx does to PORTx. */
+  toggles?: number;
+  /** The address of a register that a deferred write here marks stale. */
+  stales?: number;
 }
+
+/** In `IoMap.urgentBits`: the handlers must hear of every write, even of one that changes nothing. */
+export const EVERY_WRITE = 0x100;
+/** How many of a deferred bit's latest changes the handlers are sure to hear. */
+export const CHANGES_KEPT = 6;
 
 /** A peripheral's handle on one I/O register. What the peripheral itself does to it calls no handler. */
 export class Register {
@@ -53,9 +64,24 @@ export class Register {
     this.io.plainReads[this.address] = 0;
   }
 
+  /**
+   * For a register with `onlyChanges`: lets translated code store changes of these bits, and call the handlers later.
+   * They are called in order, each at its own board time, and before anything else looks at the chip. But they may
+   * miss all but the last `CHANGES_KEPT` changes of a bit, and they must not set an alarm, request an interrupt,
+   * warn, or change a register that is read like memory. It holds until the next call, through resets and restores.
+   */
+  deferChanges(bits: number): void {
+    this.io.deferChanges(this.address, bits);
+  }
+
   /** Lets a second peripheral hear of writes. */
   onWrite(afterWrite: (old: number, ones: number) => void): void {
     this.io.define(this.address, { writable: 0, afterWrite });
+  }
+
+  /** The same, for one that cares only for changes of the writable bits. */
+  onChange(afterWrite: (old: number) => void): void {
+    this.io.define(this.address, { writable: 0, afterWrite, onlyChanges: true });
   }
 }
 
@@ -64,6 +90,9 @@ class Slot {
   initial = 0;
   writable = 0;
   clearable = 0;
+  hearsEveryWrite = false;
+  toggles: number | undefined = undefined;
+  stales = 0;
   read: (() => number) | undefined = undefined;
   isPowered: (() => boolean) | undefined = undefined;
   readonly beforeWrite: (() => void)[] = [];
@@ -76,6 +105,8 @@ const RESERVED = new Slot();
 export class IoMap {
   /** For each address below SRAM, 1 while it can be read like memory. */
   plainReads: Uint8Array;
+  /** For each of them, the bits whose change its handlers must hear of at once, and perhaps `EVERY_WRITE`. */
+  urgentBits: Uint16Array;
 
   private readonly slots: Slot[];
 
@@ -87,6 +118,7 @@ export class IoMap {
   ) {
     this.slots = new Array(ramStart).fill(RESERVED);
     this.plainReads = new Uint8Array(ramStart);
+    this.urgentBits = new Uint16Array(ramStart);
     for (let address = SPL; address <= SREG; address++) this.define(address, {});
     kernel.afterRestore(() => this.reviewReads());
   }
@@ -102,7 +134,22 @@ export class IoMap {
     slot.isPowered ??= spec.isPowered;
     if (spec.beforeWrite) slot.beforeWrite.push(spec.beforeWrite);
     if (spec.afterWrite) slot.afterWrite.push(spec.afterWrite);
+    slot.toggles ??= spec.toggles;
+    slot.stales ||= spec.stales ?? 0;
+    slot.hearsEveryWrite ||= Boolean(
+      spec.clearable || ((spec.beforeWrite ?? spec.afterWrite) && !spec.onlyChanges),
+    );
+    this.deferChanges(address, 0);
     return new Register(this, address);
+  }
+
+  deferChanges(address: number, bits: number): void {
+    this.urgentBits[address] = (this.slots[address].hearsEveryWrite ? EVERY_WRITE : 0) | (0xff & ~bits);
+  }
+
+  /** What never changes about writes to an address below SRAM. */
+  writeRule(address: number): Readonly<Pick<Slot, 'writable' | 'hearsEveryWrite' | 'toggles' | 'stales'>> {
+    return this.slots[address];
   }
 
   /** A register that another peripheral defines. */
