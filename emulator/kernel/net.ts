@@ -1,5 +1,8 @@
 import type { Circuit } from './circuit.ts';
 import type { Kernel } from './kernel.ts';
+import { type EdgeListener, Watch, type WatchOptions } from './watch.ts';
+
+export type { EdgeListener, Watch, WatchOptions };
 
 export const SUPPLY_VOLTS = 5;
 /** Two outputs that differ by more than this are fighting. */
@@ -17,29 +20,6 @@ export const Strength = {
 } as const;
 
 export type Strength = (typeof Strength)[keyof typeof Strength];
-
-export type EdgeListener = (high: boolean, time: number) => void;
-
-/** A listener that can be switched off. Only a net with one switched on counts as watched. */
-export interface Watch {
-  enable(on: boolean): void;
-}
-
-interface Watcher {
-  listener: EdgeListener;
-  /** Hears every change of voltage or of driver, not only edges. */
-  analog: boolean;
-  /** Hears what happens, but does not make a waveform produce its edges. */
-  passive: boolean;
-  state: { on: boolean };
-}
-
-export interface WatchOptions {
-  analog?: boolean;
-  passive?: boolean;
-  /** Where the switch is kept: in a device's state, so that snapshots and resets move it. On by default. */
-  state?: { on: boolean };
-}
 
 /**
  * A device whose output moves by itself. While its net is not watched it sets no alarms for the edges, and works
@@ -77,10 +57,12 @@ export class Driver {
   drive(volts: number, strength: Strength, ohms = 1, time = this.kernel.scheduler.now): void {
     const { state } = this;
     if (volts === state.volts && strength === state.strength && ohms === state.ohms) return;
-    if (strength !== state.strength || ohms !== state.ohms) this.net.rewire();
+    const isRewired = strength !== state.strength || ohms !== state.ohms;
+    if (isRewired) this.net.rewire();
     state.volts = volts;
     state.strength = strength;
     state.ohms = ohms;
+    if (isRewired) this.net.reviewLag();
     this.net.resolve(time);
   }
 
@@ -97,13 +79,16 @@ export class Net {
 
   private readonly state;
   private readonly drivers: Driver[] = [];
-  private readonly watchers: Watcher[] = [];
+  private readonly watchers: Watch[] = [];
   private readonly waveforms: Waveform[] = [];
   private readonly stirListeners: (() => void)[] = [];
   private readonly rewiringListeners: (() => void)[] = [];
+  private readonly lagListeners: (() => void)[] = [];
   private network: Network | undefined = undefined;
   private watched = false;
   private heard = false;
+  /** Some watcher must hear each change as it happens. */
+  private urgent = false;
 
   constructor(
     readonly circuit: Circuit,
@@ -178,18 +163,12 @@ export class Net {
     listener: EdgeListener,
     { analog = false, passive = false, state = { on: true } }: WatchOptions = {},
   ): Watch {
-    // Edges from before the watch began are none of its business.
+    const watch = new Watch(this, listener, analog, passive, state);
     const wasOn = state.on;
     state.on = false;
-    this.watchers.push({ listener, analog, passive, state });
-    const enable = (on: boolean): void => {
-      if (on === state.on) return;
-      if (on) this.catchUp();
-      state.on = on;
-      this.recount(false);
-    };
-    enable(wasOn);
-    return { enable };
+    this.watchers.push(watch);
+    watch.enable(wasOn);
+    return watch;
   }
 
   /** From now on it counts as watched, since other nets follow it. */
@@ -231,6 +210,28 @@ export class Net {
     for (const listener of this.rewiringListeners) listener();
   }
 
+  /**
+   * Whether a pin of the chip may tell the net of its port bit late, and leave some changes out: nothing would
+   * notice, short of reading that pin. It holds until `onLagReview` says otherwise.
+   */
+  mayLag({ state: own }: Driver): boolean {
+    // A second listener is a second pin, whose PIN register would have to follow.
+    if (this.urgent || this.network || this.stirListeners.length > 1) return false;
+    // The port bit of an input switches its pull-up.
+    if (own.strength !== Strength.output && this.rewiringListeners.length > 0) return false;
+    for (const { state } of this.drivers)
+      if (state !== own && state.strength >= Strength.output) return false;
+    return true;
+  }
+
+  onLagReview(listener: () => void): void {
+    this.lagListeners.push(listener);
+  }
+
+  reviewLag(): void {
+    for (const listener of this.lagListeners) listener();
+  }
+
   catchUp(): void {
     for (const waveform of this.waveforms) if (waveform.isMoving()) waveform.catchUp();
   }
@@ -238,9 +239,16 @@ export class Net {
   /** Looks at the watchers' switches again, after a reset or a restore has moved them. */
   recount(alwaysTell: boolean): void {
     const wasWatched = this.watched;
-    this.heard = this.watchers.some(({ state }) => state.on);
-    this.watched =
-      this.network !== undefined || this.watchers.some(({ state, passive }) => state.on && !passive);
+    this.heard = false;
+    this.urgent = false;
+    this.watched = this.network !== undefined;
+    for (const { state, passive } of this.watchers) {
+      if (!state.on) continue;
+      this.heard = true;
+      this.urgent ||= !state.lazy;
+      this.watched ||= !passive;
+    }
+    this.reviewLag();
     if (alwaysTell || this.watched !== wasWatched)
       for (const waveform of this.waveforms) waveform.watchedChanged();
   }

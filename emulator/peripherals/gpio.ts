@@ -32,6 +32,7 @@ export class Port implements Peripheral {
 
   private readonly input: Register;
   private readonly circuit: Circuit;
+  private deferredBits = 0;
 
   /** `nets` are by bit, from 0. Higher bits serve the crystal or the reset, and read 0 in all three registers. */
   constructor(
@@ -45,6 +46,7 @@ export class Port implements Peripheral {
     this.input = io.define(PIN, {
       writable: 0,
       read: () => this.readPins(),
+      toggles: PORT,
       afterWrite: (_, ones) => {
         this.output.value ^= ones & mask;
         this.update(ones);
@@ -52,11 +54,14 @@ export class Port implements Peripheral {
     });
     this.direction = io.define(DDR, {
       writable: mask,
+      onlyChanges: true,
       beforeWrite: () => this.catchUp(),
       afterWrite: (old) => this.changeDirections(old ^ this.direction.value),
     });
     this.output = io.define(PORT, {
       writable: mask,
+      onlyChanges: true,
+      stales: PIN,
       afterWrite: (old) => this.update(old ^ this.output.value),
     });
     this.control = io.define(MCUCR, { writable: PUD, afterWrite: () => this.update(mask) });
@@ -76,6 +81,12 @@ export class Port implements Peripheral {
 
   inputsChanged(): void {
     this.input.markStale();
+  }
+
+  /** Whether changes of this bit of PORT may reach its pin late. */
+  defer(mask: number, on: boolean): void {
+    this.deferredBits = on ? this.deferredBits | mask : this.deferredBits & ~mask;
+    this.output.deferChanges(this.deferredBits);
   }
 
   /** The synchroniser shows each pin as it was a cycle ago. */
@@ -122,6 +133,7 @@ export class Pin {
   ) {
     this.state = mcu.domain.state({ inputEnabled: true });
     this.driver = net.driver();
+    net.onLagReview(() => port.defer(mask, net.mayLag(this.driver)));
   }
 
   /** Its bit of DDR. */
@@ -152,7 +164,7 @@ export class Pin {
     const heard: EdgeListener = (high, time) => {
       if (this.state.inputEnabled || options.analog) listener(high, time);
     };
-    return this.net.watch(heard, { ...options, state: this.mcu.domain.state({ on: false }) });
+    return this.net.watch(heard, { ...options, state: this.mcu.domain.state({ on: false, lazy: false }) });
   }
 
   onDirectionChange(listener: () => void): void {

@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { ATMEGA328P } from '../../emulator/chips/atmega328p.ts';
+import { ATMEGA328P, REGISTERS } from '../../emulator/chips/atmega328p.ts';
 import { Core } from '../../emulator/cpu/core.ts';
 import { Circuit } from '../../emulator/kernel/circuit.ts';
 import { Kernel } from '../../emulator/kernel/kernel.ts';
 import { Net, Strength } from '../../emulator/kernel/net.ts';
 import { ResetDomain } from '../../emulator/kernel/reset-domain.ts';
+import { ResistorNetwork } from '../../emulator/kernel/resistors.ts';
 import { Port } from '../../emulator/peripherals/gpio.ts';
 import { chipBench } from '../support/chip-bench.ts';
 
@@ -368,5 +369,60 @@ describe('with its input buffer off, a pin', () => {
     pin.enableInput(false);
     write('PORT', 1);
     expect(heard).toEqual(['analog']);
+  });
+});
+
+describe('the bits of PORT whose changes may be heard late', () => {
+  const deferred = (chip, port = 'C') => 0xff & ~chip.cpu.io.urgentBits[REGISTERS[`PORT${port}`]];
+
+  test('are those of the pins with no watcher, or only lazy ones', () => {
+    const chip = chipBench();
+    expect(deferred(chip)).toBe(0x3f);
+    const watch = chip.net('PC1').watch(() => {}, { passive: true });
+    expect(deferred(chip)).toBe(0x3d);
+    watch.setLazy(true);
+    expect(deferred(chip)).toBe(0x3f);
+    watch.setLazy(false);
+    expect(deferred(chip)).toBe(0x3d);
+    watch.enable(false);
+    expect(deferred(chip)).toBe(0x3f);
+  });
+
+  test('follow a reset and a restore', () => {
+    const chip = chipBench();
+    chip.write('PCMSK1', 0x06);
+    expect(deferred(chip)).toBe(0x39);
+    const snapshot = chip.uno.snapshot();
+    chip.uno.reset();
+    expect(deferred(chip)).toBe(0x3f);
+    chip.uno.restore(snapshot);
+    expect(deferred(chip)).toBe(0x39);
+  });
+
+  test('leave out a pin that another output could short', () => {
+    const chip = chipBench();
+    const other = chip.net('PC2').driver();
+    other.drive(0, Strength.output);
+    expect(deferred(chip)).toBe(0x3b);
+    other.drive(0, Strength.resistive, 1000);
+    expect(deferred(chip)).toBe(0x3f);
+  });
+
+  test('leave out pins that are wired together, or to a resistor', () => {
+    const wiring = (circuit) => {
+      const headerNets = Array.from({ length: 23 }, (_, pin) => new Net(circuit, `${pin}`));
+      headerNets[14] = headerNets[2];
+      new ResistorNetwork().add(headerNets[19], headerNets[22]);
+      return { headerNets, attach: () => new Map() };
+    };
+    const chip = chipBench({ wiring });
+    expect([deferred(chip), deferred(chip, 'D') & 0x0c]).toEqual([0x1e, 0x08]);
+  });
+
+  test("leave out RXD's pull-up, which the receiver hears of", () => {
+    const chip = chipBench();
+    expect(deferred(chip, 'D')).toBe(0xfe);
+    chip.write('DDRD', 0x01);
+    expect(deferred(chip, 'D')).toBe(0xff);
   });
 });
