@@ -79,6 +79,7 @@ function defineCommands(): Command {
       `${FIRMWARE_KINDS} (default: this folder if it has a wokwi.toml, or else the game)`,
     )
     .option('--scenario <file>', 'a scenario to run; each runs on a fresh board', repeatable)
+    .option('--jobs <n>', 'run up to this many scenarios side by side (default: 1)', wholeNumber(1, 256))
     .option('--expect-text <text>', 'pass once this has been printed', repeatable)
     .option('--fail-text <text>', 'fail if this is printed', repeatable)
     .addOption(

@@ -1,41 +1,19 @@
 import { once } from 'node:events';
-import type { Tool } from '../board/tool.ts';
-import { DEFAULT_BAUD, REOPEN_AFTER_MS } from '../board/uno.ts';
 import { ExitCode, errorMessage } from '../errors.ts';
 import { LogFile } from '../files/log-file.ts';
-import type { Link } from '../link/link.ts';
 import { outputSettled } from '../terminal/output.ts';
 import { SerialEcho } from '../terminal/serial-echo.ts';
-import type { Framework } from '../testing/frameworks.ts';
-import { Harness } from '../testing/harness.ts';
-import type { InputFlags, Inputs } from '../testing/inputs.ts';
-import { ramShortfall } from '../testing/ram-budget.ts';
-import type { RunReport } from '../testing/report-file.ts';
-import { type ReportFlags, Reports } from '../testing/reports.ts';
-import { Run, type Verdict } from '../testing/run.ts';
+import type { Inputs } from '../testing/inputs.ts';
+import { Reports } from '../testing/reports.ts';
 import type { Scenario } from '../testing/scenario.ts';
-import { countOf, Tally } from '../testing/tally.ts';
-import type { ScreenshotFlags, ScreenshotRequest } from '../testing/timed-screenshot.ts';
-import { type EmulatorFlags, emulatorOptions } from './options.ts';
-import { openSketchPort } from './port.ts';
 import { TestMessages } from './test-messages.ts';
-import { finishTools, type ToolFlags } from './tools.ts';
+import { BoardRunner, type RunInputs, type Runner, type RunResult, type TestOptions } from './test-runner.ts';
+import { finishTools } from './tools.ts';
 
-export interface TestOptions extends EmulatorFlags, InputFlags, ReportFlags, ScreenshotFlags, ToolFlags {
-  interactive?: boolean;
-  expectText?: string[];
-  failText?: string[];
-  framework?: Framework;
-  strict?: boolean;
-  timeoutExitCode: number;
-  serialLogFile?: string;
-  quiet?: boolean;
-  baud?: number;
-}
+export type SuiteInputs = Inputs & RunInputs;
 
-export interface SuiteInputs extends Inputs {
-  screenshot: ScreenshotRequest | undefined;
-  tools: Tool[];
+export function wantsJobs({ scenarios }: Inputs, { jobs = 1 }: TestOptions): boolean {
+  return jobs > 1 && scenarios.length > 1;
 }
 
 /** Runs each scenario on a fresh board, and tells the terminal and the reports how it went. */
@@ -80,121 +58,50 @@ export class Suite {
       serialLogFile === undefined ? undefined : new LogFile(serialLogFile, 'replace'),
     );
     this.messages.begin();
+    let runner: Runner | undefined;
     try {
+      runner = await this.openRunner();
       for (const scenario of this.inputs.scenarios) {
-        if ((await this.runOne(scenario, echo)) === 'interrupted') return;
+        const { report } = await this.runOne(runner, scenario, echo);
+        // An interruption, which the run has already reported.
+        if (report.problem?.kind === 'error') return;
         await this.settle();
         this.interruption.throwIfAborted();
       }
     } finally {
-      echo.close();
+      try {
+        echo.close();
+      } finally {
+        await runner?.close?.();
+      }
     }
   }
 
-  private async runOne(scenario: Scenario | undefined, echo: SerialEcho): Promise<Verdict['outcome']> {
-    const { options, interruption } = this;
-    const board = await this.freshBoard();
-    const tally = options.framework && new Tally(options.framework);
-    const stopInput = options.interactive
-      ? await (await import('./test-stdin.ts')).sendInput(process.stdin, board)
-      : undefined;
-    const startMs = performance.now();
-    let verdict = await new Run(board, {
-      scenario,
-      tally,
-      input: this.inputs.input,
-      screenshot: this.inputs.screenshot,
-      emulated: options.port === undefined,
-      expectTexts: options.expectText ?? [],
-      failTexts: options.failText ?? [],
-      timeoutMs: options.timeout || Number.POSITIVE_INFINITY,
-      interruption,
-    })
-      .judge((bytes) => echo.write(bytes))
-      .finally(() => {
-        stopInput?.();
-        return board.close();
-      });
-    const seconds = (performance.now() - startMs) / 1000;
-    echo.finishRun();
-    // A short run's output is all written only now, so only now can a closed pipe show.
-    await this.settle();
-    verdict = this.heedTools(verdict);
-    if (this.exitCodeFor(verdict) === ExitCode.success) verdict = this.lastObjection(board) ?? verdict;
+  private async openRunner(): Promise<Runner> {
+    const { inputs, options, interruption } = this;
+    if (wantsJobs(inputs, options)) {
+      const { Jobs, workersCanRead } = await import('./test-jobs.ts');
+      if (workersCanRead(inputs, options))
+        return new Jobs(inputs, options, interruption, () => this.settle());
+    }
+    return new BoardRunner(inputs, options, interruption);
+  }
 
-    const { outcome, message, places = [] } = verdict;
-    const exitCode = this.exitCodeFor(verdict);
-    const kind = outcome === 'interrupted' ? 'error' : 'failure';
-    const run: RunReport = {
-      name: this.nameOf(scenario),
-      seconds,
-      problem: exitCode === ExitCode.success ? undefined : { kind, message },
-      output: board.output.recentText(),
-      warnings: board.warnings,
-      boardTimeMs: verdict.boardTimeMs ?? board.timeMs,
-      usage: options.report === undefined ? undefined : board.usage(),
-      tests: tally?.results,
-      unfinishedTest: tally?.runningTest,
-    };
-    this.messages.conclude(run, places);
+  private async runOne(runner: Runner, scenario: Scenario | undefined, echo: SerialEcho): Promise<RunResult> {
+    const result = await runner.run(scenario, {
+      onOutput: (bytes) => echo.write(bytes),
+      onWarning: (entry, place) => this.messages.warn(entry, place),
+      onOutputEnd: () => {
+        echo.finishRun();
+        // A short run's output is all written only now, so only now can a closed pipe show.
+        return this.settle();
+      },
+    });
+    const run = { name: this.nameOf(scenario), ...result.report };
+    this.messages.conclude(run, result.places);
     this.reports.add(run);
-    this.exitCodes.push(countOf(run.tests ?? [], 'failed') > 0 ? ExitCode.failure : exitCode);
-    return outcome;
-  }
-
-  /** A run that a debugger has changed says nothing about the firmware, however it ended. */
-  private heedTools(verdict: Verdict): Verdict {
-    const objections = this.inputs.tools.flatMap((tool) => tool.objection?.() ?? []);
-    if (objections.length === 0 || verdict.outcome === 'interrupted') return verdict;
-    const reasons = verdict.outcome === 'passed' ? objections : [...objections, verdict.message];
-    return { ...verdict, outcome: 'failed', message: reasons.join('\n') };
-  }
-
-  /** What can still fail a run whose expectations have all held. */
-  private lastObjection(board: Harness): Verdict | undefined {
-    const { interruption } = this;
-    const { strict, minFreeRam } = this.options;
-    if (interruption.aborted) {
-      return { outcome: 'interrupted', message: board.explain(errorMessage(interruption.reason)) };
-    }
-    // A warning may have come outside any wait.
-    if (strict && board.warnings.length > 0) {
-      return {
-        outcome: 'failed',
-        message: board.explain(`With --strict, a warning fails.\n${board.warnings[0]}`),
-      };
-    }
-    const shortfall = minFreeRam === undefined ? undefined : ramShortfall(board, minFreeRam);
-    return shortfall === undefined ? undefined : { outcome: 'failed', message: shortfall };
-  }
-
-  /** `--timeout-exit-code 0` suits a run that only watches for a fail text. It never passes an unmet expectation. */
-  private exitCodeFor({ outcome }: Verdict): number {
-    const { timeoutExitCode } = this.options;
-    if (outcome === 'passed') return ExitCode.success;
-    if (outcome === 'still-running') return timeoutExitCode;
-    return (outcome === 'still-waiting' && timeoutExitCode) || ExitCode.failure;
-  }
-
-  private async freshBoard(): Promise<Harness> {
-    const { firmware, eeprom, diagram, tools } = this.inputs;
-    const { port, baud = DEFAULT_BAUD, strict } = this.options;
-    if (port === undefined) {
-      return Harness.emulating({
-        ...emulatorOptions(this.options, 0),
-        firmware,
-        eeprom,
-        diagram,
-        tools,
-        strict,
-        onWarning: (entry, place) => this.messages.warn(entry, place),
-      });
-    }
-    const connect = async (): Promise<Link> => {
-      await new Promise((done) => setTimeout(done, REOPEN_AFTER_MS));
-      return openSketchPort(port, baud);
-    };
-    return new Harness(await connect(), connect);
+    this.exitCodes.push(result.exitCode);
+    return result;
   }
 
   private nameOf(scenario: Scenario | undefined): string {

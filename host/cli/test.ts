@@ -6,8 +6,16 @@ import { readInputs } from '../testing/inputs.ts';
 import { type ReportFlags, Reports } from '../testing/reports.ts';
 import type { Scenario } from '../testing/scenario.ts';
 import { screenshotRequest } from '../testing/timed-screenshot.ts';
-import { Suite, type SuiteInputs, type TestOptions } from './test-suite.ts';
+import type { TestOptions } from './test-runner.ts';
+import { Suite, type SuiteInputs, wantsJobs } from './test-suite.ts';
 import { openTools } from './tools.ts';
+
+/** The flags that cannot go with `--jobs`, and why. */
+const ONE_AT_A_TIME = [
+  ['port', 'a real board runs one scenario at a time'],
+  ['gdb', 'a debugger follows one board at a time'],
+  ['profile', 'a profile follows one board at a time'],
+] as const;
 
 export async function test(firmwarePath: string | undefined, options: TestOptions): Promise<void> {
   const interruption = new AbortController();
@@ -40,6 +48,10 @@ async function readAll(firmwarePath: string | undefined, options: TestOptions): 
       throw new InputError(
         '--screenshot-part is for one run. With several scenarios, use take-screenshot steps.',
       );
+  }
+  for (const [flag, reason] of wantsJobs(inputs, options) ? ONE_AT_A_TIME : []) {
+    if (options[flag] !== undefined)
+      throw new InputError(`--jobs cannot be used with --${flag}: ${reason}. Leave one of them out.`);
   }
   const subject = { command: 'test', firmware: inputs.firmware, runs: inputs.scenarios.length } as const;
   return {

@@ -25,6 +25,13 @@ interface Program {
   counts: Counts;
 }
 
+function addTo(sum: Counts, more: Counts): void {
+  for (const kind of ['runs', 'taken'] as const) {
+    const [from, to] = [more[kind], sum[kind]];
+    for (let pc = 0; pc < to.length; pc++) to[pc] += from[pc];
+  }
+}
+
 /** Sums coverage over any number of boards and programs. It holds on to no board but the one that ran last. */
 export class CoverageCollector {
   readonly #programs: Program[] = [];
@@ -54,6 +61,11 @@ export class CoverageCollector {
       },
       finish: () => {},
     };
+  }
+
+  /** For a board that ran this firmware in another thread. */
+  add(firmware: Firmware, counts: Counts): void {
+    addTo(this.#programOf(firmware).counts, counts);
   }
 
   lcov(): string {
@@ -94,11 +106,9 @@ export class CoverageCollector {
   #takeCounts(): void {
     if (!this.#latest) return;
     const fresh = this.#latest.uno.counts();
-    for (const kind of ['runs', 'taken'] as const) {
-      const [from, to] = [fresh[kind], this.#latest.program.counts[kind]];
-      for (let pc = 0; pc < to.length; pc++) to[pc] += from[pc];
-      from.fill(0);
-    }
+    addTo(this.#latest.program.counts, fresh);
+    fresh.runs.fill(0);
+    fresh.taken.fill(0);
   }
 
   #report(): Report {

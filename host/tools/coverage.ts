@@ -1,11 +1,19 @@
 /** `--coverage`: an lcov file for all the boards of a command, and a table of it. */
+import type { Counts } from '../../emulator/debug/flow.ts';
 import type { Firmware } from '../board/firmware.ts';
 import type { Tool } from '../board/tool.ts';
 import { claim } from '../files/claims.ts';
 import { LogFile } from '../files/log-file.ts';
 import { CoverageCollector } from './coverage-collector.ts';
 
-export function openCoverage(path: string, firmware: Firmware, all: boolean): Tool {
+export type { Counts };
+
+export interface CoverageTool extends Tool {
+  /** For a board that ran in another thread. */
+  addCounts(counts: Counts): void;
+}
+
+export function openCoverage(path: string, firmware: Firmware, all: boolean): CoverageTool {
   const collector = new CoverageCollector(all);
   const { attach } = collector.toolFor(firmware);
   // A source is an input too, though only the report's reader opens it.
@@ -18,6 +26,10 @@ export function openCoverage(path: string, firmware: Firmware, all: boolean): To
     attach(uno) {
       hasRun = true;
       attach(uno);
+    },
+    addCounts(counts) {
+      hasRun = true;
+      collector.add(firmware, counts);
     },
     finish() {
       file.write(collector.lcov());
