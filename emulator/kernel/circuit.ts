@@ -42,20 +42,7 @@ export class Circuit {
   }
 
   release(): void {
-    if (this.holds === 1) {
-      for (let i = 0; i < this.queued; i++) {
-        const { net, high, isEdge, time } = this.queue[i];
-        if (i > CHANGES_PER_NET * this.nets.length) {
-          this.kernel.warnOfCircuit(
-            'oscillation',
-            `A loop through ${net.name} switches without end, and in no time.`,
-          );
-          break;
-        }
-        net.deliver(high, isEdge, time);
-      }
-      this.queued = 0;
-    }
+    if (this.holds === 1 && this.queued > 0) this.deliverQueue(0);
     this.holds--;
   }
 
@@ -72,14 +59,38 @@ export class Circuit {
   }
 
   announce(net: Net, high: boolean, isEdge: boolean, time: number): void {
-    this.hold();
+    if (this.holds > 0) {
+      this.enqueue(net, high, isEdge, time);
+      return;
+    }
+    this.holds = 1;
+    net.deliver(high, isEdge, time);
+    if (this.queued > 0) this.deliverQueue(1);
+    this.holds = 0;
+  }
+
+  private enqueue(net: Net, high: boolean, isEdge: boolean, time: number): void {
     if (this.queued === this.queue.length) this.queue.push({ net, high, isEdge, time });
     const change = this.queue[this.queued++];
     change.net = net;
     change.high = high;
     change.isEdge = isEdge;
     change.time = time;
-    this.release();
+  }
+
+  private deliverQueue(deliveredBefore: number): void {
+    for (let i = 0; i < this.queued; i++) {
+      const { net, high, isEdge, time } = this.queue[i];
+      if (deliveredBefore + i > CHANGES_PER_NET * this.nets.length) {
+        this.kernel.warnOfCircuit(
+          'oscillation',
+          `A loop through ${net.name} switches without end, and in no time.`,
+        );
+        break;
+      }
+      net.deliver(high, isEdge, time);
+    }
+    this.queued = 0;
   }
 
   private reportShorts(): void {

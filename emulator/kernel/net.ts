@@ -1,25 +1,12 @@
 import type { Circuit } from './circuit.ts';
-import type { Kernel } from './kernel.ts';
+import { Driver, Strength } from './driver.ts';
 import { type EdgeListener, Watch, type WatchOptions } from './watch.ts';
 
-export type { EdgeListener, Watch, WatchOptions };
+export { type Driver, type EdgeListener, Strength, type Watch, type WatchOptions };
 
 export const SUPPLY_VOLTS = 5;
 /** Two outputs that differ by more than this are fighting. */
 const CONFLICT_VOLTS = 1;
-
-/** The strongest drivers decide a net's voltage. Among equals, each counts by its conductance. */
-export const Strength = {
-  released: 0,
-  /** A pull-up, or anything else behind a resistor. */
-  resistive: 1,
-  /** A voltage that a test applies. */
-  applied: 2,
-  output: 3,
-  supply: 4,
-} as const;
-
-export type Strength = (typeof Strength)[keyof typeof Strength];
 
 /**
  * A device whose output moves by itself. While its net is not watched it sets no alarms for the edges, and works
@@ -37,38 +24,9 @@ export interface Waveform {
 /** The resistors that join a net to others, and so have a say in its voltage. */
 export interface Network {
   /** The net's own drivers have changed. */
-  resolve(net: Net, time: number): void;
-  ohmsToSource(net: Net): number;
-  isOverloaded(net: Net): boolean;
-}
-
-/** One device's connection to a net. */
-export class Driver {
-  readonly state: { volts: number; strength: Strength; ohms: number };
-
-  constructor(
-    private readonly net: Net,
-    private readonly kernel: Kernel,
-  ) {
-    this.state = kernel.keep({ volts: 0, strength: Strength.released, ohms: 1 });
-  }
-
-  /** `time` is earlier than now only for a waveform that is catching up. */
-  drive(volts: number, strength: Strength, ohms = 1, time = this.kernel.scheduler.now): void {
-    const { state } = this;
-    if (volts === state.volts && strength === state.strength && ohms === state.ohms) return;
-    const isRewired = strength !== state.strength || ohms !== state.ohms;
-    if (isRewired) this.net.rewire();
-    state.volts = volts;
-    state.strength = strength;
-    state.ohms = ohms;
-    if (isRewired) this.net.reviewLag();
-    this.net.resolve(time);
-  }
-
-  release(): void {
-    this.drive(0, Strength.released);
-  }
+  resolve(time: number): void;
+  ohmsToSource(): number;
+  isOverloaded(): boolean;
 }
 
 /** Pins that are wired together. A net that nothing drives is floating, and reads low. */
@@ -85,6 +43,8 @@ export class Net {
   private readonly rewiringListeners: (() => void)[] = [];
   private readonly lagListeners: (() => void)[] = [];
   private network: Network | undefined = undefined;
+  /** A driver that is known to be stronger than all the others, and to have no other output to fight. */
+  private strongest: Driver | undefined = undefined;
   private watched = false;
   private heard = false;
   /** Some watcher must hear each change as it happens. */
@@ -103,7 +63,10 @@ export class Net {
       inConflict: false,
     });
     this.number = circuit.add(this);
-    kernel.afterRestore(() => this.recount(true));
+    kernel.afterRestore(() => {
+      this.strongest = undefined;
+      this.recount(true);
+    });
   }
 
   get high(): boolean {
@@ -131,13 +94,13 @@ export class Net {
   }
 
   get isShorted(): boolean {
-    return this.own.inConflict || (this.network?.isOverloaded(this) ?? false);
+    return this.own.inConflict || (this.network?.isOverloaded() ?? false);
   }
 
   /** The least resistance between it and anything that drives it. */
   get ohmsToSource(): number {
     if (this.own.strength > Strength.resistive) return 0;
-    return this.network?.ohmsToSource(this) ?? 1 / this.own.siemens;
+    return this.network?.ohmsToSource() ?? 1 / this.own.siemens;
   }
 
   /** The level a moment ago, no earlier than the edge before last. */
@@ -149,7 +112,8 @@ export class Net {
   /** Whether the level has held since `time`, and will until `onStir` says otherwise. */
   isSteadySince(time: number): boolean {
     if (time < this.state.changedAt) return false;
-    for (const waveform of this.waveforms) if (waveform.isMoving()) return false;
+    const { waveforms } = this;
+    for (let i = 0; i < waveforms.length; i++) if (waveforms[i].isMoving()) return false;
     return true;
   }
 
@@ -188,7 +152,8 @@ export class Net {
   }
 
   stir(): void {
-    for (const listener of this.stirListeners) listener();
+    const { stirListeners } = this;
+    for (let i = 0; i < stirListeners.length; i++) stirListeners[i]();
   }
 
   /** Whether the level is this driver's, whatever the others do, until `onRewiring` says otherwise. */
@@ -233,7 +198,8 @@ export class Net {
   }
 
   catchUp(): void {
-    for (const waveform of this.waveforms) if (waveform.isMoving()) waveform.catchUp();
+    const { waveforms } = this;
+    for (let i = 0; i < waveforms.length; i++) if (waveforms[i].isMoving()) waveforms[i].catchUp();
   }
 
   /** Looks at the watchers' switches again, after a reset or a restore has moved them. */
@@ -253,34 +219,52 @@ export class Net {
       for (const waveform of this.waveforms) waveform.watchedChanged();
   }
 
+  /** The driver has kept its strength and its resistance. */
+  voltsChanged(driver: Driver, time: number): void {
+    if (driver !== this.strongest) {
+      this.resolve(time);
+      return;
+    }
+    const { volts } = driver.state;
+    this.own.volts = volts;
+    if (this.network) this.network.resolve(time);
+    else this.settle(volts, time);
+  }
+
   resolve(time: number): void {
     const { own, drivers } = this;
     let strength: Strength = Strength.released;
     let volts = 0;
     let siemens = 0;
     let outputVolts = Number.NaN;
+    let outputs = 0;
     let inConflict = false;
+    let strongest: Driver | undefined;
     for (let i = 0; i < drivers.length; i++) {
       const driver = drivers[i].state;
       if (driver.strength >= Strength.output) {
         inConflict ||= Math.abs(driver.volts - outputVolts) > CONFLICT_VOLTS;
         outputVolts = driver.volts;
+        outputs++;
       }
       if (driver.strength > strength) {
         ({ strength, volts } = driver);
         siemens = 1 / driver.ohms;
+        strongest = drivers[i];
       } else if (driver.strength === strength && strength !== Strength.released) {
         siemens += 1 / driver.ohms;
         volts += (driver.volts - volts) / (driver.ohms * siemens);
+        strongest = undefined;
       }
     }
+    this.strongest = outputs > 1 ? undefined : strongest;
     own.inConflict = inConflict;
     if (inConflict) this.circuit.suspectShort(this);
     if (volts === own.volts && strength === own.strength && siemens === own.siemens) return;
     own.strength = strength;
     own.volts = volts;
     own.siemens = siemens;
-    if (this.network) this.network.resolve(this, time);
+    if (this.network) this.network.resolve(time);
     else this.settle(strength === Strength.released ? undefined : volts, time);
   }
 
@@ -301,7 +285,10 @@ export class Net {
   }
 
   deliver(high: boolean, isEdge: boolean, time: number): void {
-    for (const { state, analog, listener } of this.watchers)
+    const { watchers } = this;
+    for (let i = 0; i < watchers.length; i++) {
+      const { state, analog, listener } = watchers[i];
       if (state.on && (isEdge || analog)) listener(high, time);
+    }
   }
 }

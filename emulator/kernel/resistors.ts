@@ -1,5 +1,6 @@
 /** Resistors and switches between nets, and the voltages that they lead to. */
 import { type Net, type Network, Strength } from './net.ts';
+import { eliminate, type Unknown } from './star-mesh.ts';
 
 /** What a closed switch counts as, so that no two nets ever have to merge. */
 const CONTACT_OHMS = 1e-4;
@@ -8,18 +9,17 @@ const SHORT_AMPS = 0.5;
 /** Keeps rounding errors from looking like changes. */
 const STEPS_PER_VOLT = 2 ** 32;
 
-/** A net that holds its voltage whatever is connected through a resistor. */
-const isFixed = (net: Net): boolean => net.own.strength > Strength.resistive;
+const rounded = (volts: number): number => Math.round(volts * STEPS_PER_VOLT) / STEPS_PER_VOLT;
 
 export class Resistor {
   readonly state: { siemens: number };
 
   constructor(
     private readonly network: ResistorNetwork,
-    readonly a: Net,
-    readonly b: Net,
+    private readonly a: Junction,
+    private readonly b: Junction,
   ) {
-    this.state = a.circuit.kernel.keep({ siemens: 0 });
+    this.state = a.net.circuit.kernel.keep({ siemens: 0 });
   }
 
   /** 0 is a closed switch, and Infinity an open one. */
@@ -27,167 +27,203 @@ export class Resistor {
     const siemens = 1 / Math.max(ohms, CONTACT_OHMS);
     if (siemens === this.state.siemens) return;
     this.state.siemens = siemens;
-    this.network.resolveFrom([this.a, this.b], this.a.circuit.kernel.now);
-  }
-
-  across(from: Net): Net {
-    return from === this.a ? this.b : this.a;
+    this.network.resolveFrom([this.a, this.b], this.a.net.circuit.kernel.now, false);
   }
 }
 
-/** An unknown voltage: `siemens` × volts = `amps` + the sum, over `neighbours`, of siemens × their volts. */
-interface Unknown {
-  net: Net;
-  /** To known voltages only. */
-  siemens: number;
-  amps: number;
-  neighbours: Map<Unknown, number>;
-  volts: number;
+/** A net, and the resistors that meet at it. */
+class Junction implements Network {
+  readonly branches: { resistor: Resistor['state']; to: Junction }[] = [];
+  /** While the network is being solved: it has its new voltage. */
+  isSolved = false;
+
+  private readonly alone = [this];
+
+  constructor(
+    private readonly network: ResistorNetwork,
+    readonly net: Net,
+  ) {}
+
+  /** It holds its voltage whatever is connected through a resistor. */
+  get isFixed(): boolean {
+    return this.net.own.strength > Strength.resistive;
+  }
+
+  /** Its resistors lead only to fixed nets, as an LED's does. That is the usual case, and needs no search. */
+  get isStar(): boolean {
+    const { branches } = this;
+    for (let i = 0; i < branches.length; i++)
+      if (branches[i].resistor.siemens > 0 && !branches[i].to.isFixed) return false;
+    return true;
+  }
+
+  connect(resistor: Resistor, to: Junction): void {
+    this.branches.push({ resistor: resistor.state, to });
+    this.net.join(this);
+  }
+
+  resolve(time: number): void {
+    this.network.resolveFrom(this.alone, time, true);
+  }
+
+  /** For one that is not fixed: the least resistance between it and anything that drives it. */
+  ohmsToSource(): number {
+    const { branches } = this;
+    let { siemens } = this.net.own;
+    for (let i = 0; i < branches.length; i++) {
+      const { resistor, to } = branches[i];
+      if (resistor.siemens > 0 && !to.isFixed) return searchForSource(this);
+      if (resistor.siemens > siemens) siemens = resistor.siemens;
+    }
+    return 1 / siemens;
+  }
+
+  isOverloaded(): boolean {
+    const { branches, net } = this;
+    for (let i = 0; i < branches.length; i++) {
+      const { resistor, to } = branches[i];
+      if (Math.abs(net.settledVolts - to.net.settledVolts) * resistor.siemens > SHORT_AMPS) return true;
+    }
+    return false;
+  }
+
+  checkCurrents(): void {
+    if (this.isOverloaded()) this.net.circuit.suspectShort(this.net);
+  }
+
+  /** Millman's theorem. */
+  settleStar(time: number): void {
+    const { branches, net } = this;
+    let { siemens } = net.own;
+    let amps = siemens * net.own.volts;
+    for (let i = 0; i < branches.length; i++) {
+      const { resistor, to } = branches[i];
+      siemens += resistor.siemens;
+      amps += resistor.siemens * to.net.own.volts;
+    }
+    net.settle(siemens > 0 ? rounded(amps / siemens) : undefined, time);
+  }
 }
 
-export class ResistorNetwork implements Network {
-  private readonly resistors = new Map<Net, Resistor[]>();
+export class ResistorNetwork {
+  private readonly junctions = new Map<Net, Junction>();
+  /** The first `solvedCount` are those that the present change has reached. */
+  private readonly solved: Junction[] = [];
+  private solvedCount = 0;
   /** Until `start`, nothing is solved: so building a diagram takes linear time. */
   private started = false;
 
-  add(a: Net, b: Net): Resistor {
+  add(netA: Net, netB: Net): Resistor {
+    const [a, b] = [this.at(netA), this.at(netB)];
     const resistor = new Resistor(this, a, b);
-    for (const net of a === b ? [] : [a, b]) {
-      if (!this.resistors.has(net)) this.resistors.set(net, []);
-      this.at(net).push(resistor);
-      net.join(this);
-    }
+    if (a === b) return resistor;
+    a.connect(resistor, b);
+    b.connect(resistor, a);
     return resistor;
   }
 
   start(): void {
     this.started = true;
-    const nets = [...this.resistors.keys()];
-    this.resolveFrom(nets, 0, true);
-    for (const net of nets) if (net.isRail) this.checkCurrents(net);
+    const junctions = [...this.junctions.values()].filter(({ branches }) => branches.length > 0);
+    this.resolveFrom(junctions, 0, true);
+    for (const junction of junctions) if (junction.net.isRail) junction.checkCurrents();
   }
 
-  resolve(net: Net, time: number): void {
-    this.resolveFrom([net], time, true);
-  }
-
-  /** Settles these nets, and all that hang on them. With `spread`, also what hangs on those that are fixed. */
-  resolveFrom(nets: Net[], time: number, spread = false): void {
-    if (!this.started || nets.length === 0) return;
-    const { circuit } = nets[0];
-    const solved = new Set<Net>();
+  /** Settles these, and all that hang on them. With `spread`, also what hangs on those that are fixed. */
+  resolveFrom(changed: Junction[], time: number, spread: boolean): void {
+    if (!this.started || changed.length === 0) return;
+    const { circuit } = changed[0].net;
+    let allRails = true;
     circuit.hold();
-    for (const net of nets) {
-      if (!isFixed(net)) {
-        this.solve(net, solved, time);
-        continue;
-      }
+    for (let i = 0; i < changed.length; i++) {
+      const { net, branches, isFixed } = changed[i];
+      allRails &&= net.isRail;
+      if (!isFixed) this.solve(changed[i], time);
       // A switch that moves changes nothing on a rail, which may have a thousand watchers.
-      if (spread || net.settledVolts !== net.own.volts) net.settle(net.own.volts, time);
-      if (!spread) continue;
-      for (const resistor of this.at(net))
-        if (resistor.state.siemens > 0) this.solve(resistor.across(net), solved, time);
+      else if (spread || net.settledVolts !== net.own.volts) net.settle(net.own.volts, time);
+      if (!isFixed || !spread) continue;
+      for (let j = 0; j < branches.length; j++)
+        if (branches[j].resistor.siemens > 0) this.solve(branches[j].to, time);
     }
     // A rail has every part on it, and its shorts show at their other ends too.
-    const allRails = nets.every((net) => net.isRail);
-    for (const net of nets) if (allRails || !net.isRail) this.checkCurrents(net);
-    for (const net of solved) this.checkCurrents(net);
+    for (let i = 0; i < changed.length; i++)
+      if (allRails || !changed[i].net.isRail) changed[i].checkCurrents();
+    for (let i = 0; i < this.solvedCount; i++) {
+      this.solved[i].isSolved = false;
+      this.solved[i].checkCurrents();
+    }
+    this.solvedCount = 0;
     circuit.release();
   }
 
-  /** The least resistance between a net and anything that drives it. */
-  ohmsToSource(from: Net): number {
-    const distances = new Map([[from, 0]]);
-    let least = Number.POSITIVE_INFINITY;
-    for (const queue = [from]; queue.length > 0; ) {
-      const net = queue.pop() as Net;
-      const ohms = distances.get(net) as number;
-      least = Math.min(least, ohms + (isFixed(net) ? 0 : 1 / net.own.siemens));
-      for (const resistor of isFixed(net) ? [] : this.at(net)) {
-        const [next, further] = [resistor.across(net), ohms + 1 / resistor.state.siemens];
-        if (further >= Math.min(least, distances.get(next) ?? least)) continue;
-        distances.set(next, further);
-        queue.unshift(next);
-      }
-    }
-    return least;
-  }
-
-  isOverloaded(net: Net): boolean {
-    return this.at(net).some(
-      ({ a, b, state }) => Math.abs(a.settledVolts - b.settledVolts) * state.siemens > SHORT_AMPS,
-    );
-  }
-
-  private checkCurrents(net: Net): void {
-    if (this.isOverloaded(net)) net.circuit.suspectShort(net);
-  }
-
-  private at(net: Net): Resistor[] {
-    return this.resistors.get(net) ?? [];
+  private at(net: Net): Junction {
+    const junction = this.junctions.get(net) ?? new Junction(this, net);
+    this.junctions.set(net, junction);
+    return junction;
   }
 
   /** Settles the nets that resistors join to this one, short of any that are fixed. */
-  private solve(first: Net, solved: Set<Net>, time: number): void {
-    if (solved.has(first) || isFixed(first)) return;
-    const unknowns = this.gather(first);
+  private solve(first: Junction, time: number): void {
+    if (first.isSolved || first.isFixed) return;
+    if (first.isStar) {
+      this.noteSolved(first);
+      first.settleStar(time);
+    } else this.solveMesh(first, time);
+  }
+
+  private solveMesh(first: Junction, time: number): void {
+    const found = gather(first);
+    const unknowns = [...found.values()];
     const isDriven = unknowns.some(({ siemens }) => siemens > 0);
     if (isDriven) eliminate(unknowns);
-    for (const { net, volts } of unknowns) {
-      solved.add(net);
-      net.settle(isDriven ? Math.round(volts * STEPS_PER_VOLT) / STEPS_PER_VOLT : undefined, time);
+    for (const [junction, { volts }] of found) {
+      this.noteSolved(junction);
+      junction.net.settle(isDriven ? rounded(volts) : undefined, time);
     }
   }
 
-  private gather(first: Net): Unknown[] {
-    const unknownOf = (net: Net): Unknown => {
-      const { siemens, volts } = net.own;
-      return { net, siemens, amps: siemens * volts, neighbours: new Map(), volts: 0 };
-    };
-    const unknowns = new Map([[first, unknownOf(first)]]);
-    for (const [net, unknown] of unknowns) {
-      for (const resistor of this.at(net)) {
-        const { siemens } = resistor.state;
-        const other = resistor.across(net);
-        if (siemens === 0) continue;
-        if (isFixed(other)) {
-          unknown.siemens += siemens;
-          unknown.amps += siemens * other.own.volts;
-          continue;
-        }
-        const neighbour = unknowns.get(other) ?? unknownOf(other);
-        unknowns.set(other, neighbour);
-        unknown.neighbours.set(neighbour, (unknown.neighbours.get(neighbour) ?? 0) + siemens);
-      }
-    }
-    return [...unknowns.values()];
+  private noteSolved(junction: Junction): void {
+    junction.isSolved = true;
+    this.solved[this.solvedCount++] = junction;
   }
 }
 
-const totalSiemens = ({ siemens, neighbours }: Unknown): number =>
-  [...neighbours.values()].reduce((sum, each) => sum + each, siemens);
-
-/**
- * Takes the unknowns out one by one, by the star-mesh transform, and then puts them back with their voltages.
- * They were found breadth first, so going backwards takes a ladder or a tree from its tips, in linear time.
- */
-function eliminate(unknowns: Unknown[]): void {
-  for (const gone of unknowns.toReversed()) {
-    const total = totalSiemens(gone);
-    for (const [neighbour, siemens] of gone.neighbours) {
-      const share = siemens / total;
-      neighbour.neighbours.delete(gone);
-      neighbour.siemens += share * gone.siemens;
-      neighbour.amps += share * gone.amps;
-      for (const [other, toOther] of gone.neighbours) {
-        if (other !== neighbour)
-          neighbour.neighbours.set(other, (neighbour.neighbours.get(other) ?? 0) + share * toOther);
-      }
+function searchForSource(from: Junction): number {
+  const distances = new Map([[from, 0]]);
+  let least = Number.POSITIVE_INFINITY;
+  for (const queue = [from]; queue.length > 0; ) {
+    const junction = queue.pop() as Junction;
+    const ohms = distances.get(junction) as number;
+    least = Math.min(least, ohms + (junction.isFixed ? 0 : 1 / junction.net.own.siemens));
+    for (const { resistor, to } of junction.isFixed ? [] : junction.branches) {
+      const further = ohms + 1 / resistor.siemens;
+      if (further >= Math.min(least, distances.get(to) ?? least)) continue;
+      distances.set(to, further);
+      queue.unshift(to);
     }
   }
-  for (const unknown of unknowns) {
-    let { amps } = unknown;
-    for (const [neighbour, siemens] of unknown.neighbours) amps += siemens * neighbour.volts;
-    unknown.volts = amps / totalSiemens(unknown);
+  return least;
+}
+
+function gather(first: Junction): Map<Junction, Unknown> {
+  const unknownOf = ({ net }: Junction): Unknown => {
+    const { siemens, volts } = net.own;
+    return { siemens, amps: siemens * volts, neighbours: new Map(), volts: 0 };
+  };
+  const unknowns = new Map([[first, unknownOf(first)]]);
+  for (const [junction, unknown] of unknowns) {
+    for (const { resistor, to } of junction.branches) {
+      const { siemens } = resistor;
+      if (siemens === 0) continue;
+      if (to.isFixed) {
+        unknown.siemens += siemens;
+        unknown.amps += siemens * to.net.own.volts;
+        continue;
+      }
+      const neighbour = unknowns.get(to) ?? unknownOf(to);
+      unknowns.set(to, neighbour);
+      unknown.neighbours.set(neighbour, (unknown.neighbours.get(neighbour) ?? 0) + siemens);
+    }
   }
+  return unknowns;
 }

@@ -17,6 +17,8 @@ const PUD = 0x10;
 /** The middle of the datasheet's 20 to 50 kΩ. */
 const PULL_UP_OHMS = 35_000;
 
+const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
+
 export interface PortConfig {
   PIN: number;
   DDR: number;
@@ -32,7 +34,11 @@ export class Port implements Peripheral {
 
   private readonly input: Register;
   private readonly circuit: Circuit;
+  private readonly allBits: number;
   private deferredBits = 0;
+  /** The pins that may no longer be at their bits of `levels`. */
+  private stirredBits: number;
+  private levels = 0;
 
   /** `nets` are by bit, from 0. Higher bits serve the crystal or the reset, and read 0 in all three registers. */
   constructor(
@@ -42,6 +48,8 @@ export class Port implements Peripheral {
   ) {
     const { io } = mcu;
     const mask = (1 << nets.length) - 1;
+    this.allBits = mask;
+    this.stirredBits = mask;
     this.circuit = nets[0].circuit;
     this.input = io.define(PIN, {
       writable: 0,
@@ -49,7 +57,7 @@ export class Port implements Peripheral {
       toggles: PORT,
       afterWrite: (_, ones) => {
         this.output.value ^= ones & mask;
-        this.update(ones);
+        this.update(ones & mask);
       },
     });
     this.direction = io.define(DDR, {
@@ -66,12 +74,14 @@ export class Port implements Peripheral {
     });
     this.control = io.define(MCUCR, { writable: PUD, afterWrite: () => this.update(mask) });
     this.pins = nets.map((net, bit) => new Pin(mcu, this, net, 1 << bit));
-    for (const net of nets) net.onStir(() => this.inputsChanged());
+    for (const pin of this.pins) pin.net.onStir(() => this.inputsChanged(pin.mask));
+    mcu.kernel.afterRestore(() => this.inputsChanged(mask));
   }
 
   reset(): void {
     for (const { net } of this.pins) net.recount(false);
-    this.update(0xff);
+    this.update(this.allBits);
+    this.inputsChanged(this.allBits);
   }
 
   /** Brings any waveform on its pins up to now. */
@@ -79,7 +89,8 @@ export class Port implements Peripheral {
     for (const { net } of this.pins) net.catchUp();
   }
 
-  inputsChanged(): void {
+  inputsChanged(bits: number): void {
+    this.stirredBits |= bits;
     this.input.markStale();
   }
 
@@ -93,15 +104,15 @@ export class Port implements Peripheral {
   private readPins(): number {
     const { kernel, cpu } = this.mcu;
     const sampledAt = kernel.now - cpu.clock.ticksPerCycle;
-    let levels = 0;
-    let steady = true;
-    for (const pin of this.pins) {
-      if (pin.net.highAt(sampledAt) && pin.inputEnabled) levels |= pin.mask;
-      steady &&= pin.net.isSteadySince(sampledAt);
+    for (let bit = 0; this.stirredBits >> bit !== 0; bit++) {
+      if (((this.stirredBits >> bit) & 1) === 0) continue;
+      const { net, mask, inputEnabled } = this.pins[bit];
+      this.levels = net.highAt(sampledAt) && inputEnabled ? this.levels | mask : this.levels & ~mask;
+      if (net.isSteadySince(sampledAt)) this.stirredBits &= ~mask;
     }
-    this.input.value = levels;
-    if (steady) this.input.markFresh();
-    return levels;
+    this.input.value = this.levels;
+    if (this.stirredBits === 0) this.input.markFresh();
+    return this.levels;
   }
 
   private changeDirections(changed: number): void {
@@ -112,8 +123,7 @@ export class Port implements Peripheral {
   private update(changed: number): void {
     const { pins, circuit } = this;
     circuit.hold();
-    for (let bit = 0; changed >> bit !== 0 && bit < pins.length; bit++)
-      if ((changed >> bit) & 1) pins[bit].update();
+    for (let left = changed; left !== 0; left &= left - 1) pins[lowestBit(left)].update();
     circuit.release();
   }
 }
@@ -156,7 +166,7 @@ export class Pin {
    */
   enableInput(on: boolean): void {
     this.state.inputEnabled = on;
-    this.port.inputsChanged();
+    this.port.inputsChanged(this.mask);
   }
 
   /** Off until it is enabled, and again after a reset. An analog watch goes past the input buffer. */
@@ -184,11 +194,12 @@ export class Pin {
   }
 
   update(time = this.mcu.kernel.now): void {
-    const { port, mask, driver } = this;
+    const { port, mask, driver, overrides } = this;
     const portBit = port.output.has(mask);
     let output = port.direction.has(mask);
     let level: boolean | undefined;
-    for (const { state } of this.overrides) {
+    for (let i = 0; i < overrides.length; i++) {
+      const { state } = overrides[i];
       output = state.output ?? output;
       // Two functions on one pin, such as MOSI and OC2A, are ORed.
       if (state.level !== undefined) level ||= state.level;

@@ -27,7 +27,7 @@ export function ws2812Chain(part: Part, length: number): () => number[] {
     edgeAtUs: -LATEST_RESET_US,
     roseAtUs: -LATEST_RESET_US,
   });
-  const hasPaused = (): boolean => !chain.high && part.nowUs - chain.edgeAtUs >= RESET_US;
+  const isPause = (steadyUs: number): boolean => steadyUs >= RESET_US && !chain.high;
 
   function latch(): void {
     chain.shown.set(chain.received);
@@ -44,23 +44,23 @@ export function ws2812Chain(part: Part, length: number): () => number[] {
     if (chain.bits === 0) chain.received[chain.filled++] = rgb((word >> 8) & 0xff, word >> 16, word & 0xff);
   }
 
-  function checkTiming(high: boolean): void {
-    const steadyUs = part.nowUs - chain.edgeAtUs;
-    if (high ? part.nowUs - chain.roseAtUs < SHORTEST_BIT_US : steadyUs < SHORTEST_ZERO_US)
-      part.warn('unsimulated', TOO_FAST);
-    if (high && steadyUs > EARLIEST_RESET_US && steadyUs < LATEST_RESET_US)
-      part.warn('unsimulated', UNCLEAR_PAUSE);
-    if (high) chain.roseAtUs = part.nowUs;
+  function hearRise(nowUs: number, lowUs: number): void {
+    if (nowUs - chain.roseAtUs < SHORTEST_BIT_US) part.warn('unsimulated', TOO_FAST);
+    if (lowUs > EARLIEST_RESET_US && lowUs < LATEST_RESET_US) part.warn('unsimulated', UNCLEAR_PAUSE);
+    chain.roseAtUs = nowUs;
   }
 
   part.onPowerUp(() => output.write(false));
   input.onEdge((high) => {
-    checkTiming(high);
-    if (hasPaused()) latch();
+    const { nowUs } = part;
+    const steadyUs = nowUs - chain.edgeAtUs;
+    if (high) hearRise(nowUs, steadyUs);
+    else if (steadyUs < SHORTEST_ZERO_US) part.warn('unsimulated', TOO_FAST);
+    if (isPause(steadyUs)) latch();
     if (chain.filled === length) output.write(high);
-    else if (chain.high) receive(part.nowUs - chain.edgeAtUs > LONGEST_ZERO_US);
+    else if (chain.high) receive(steadyUs > LONGEST_ZERO_US);
     chain.high = high;
-    chain.edgeAtUs = part.nowUs;
+    chain.edgeAtUs = nowUs;
   });
-  return () => [...(hasPaused() ? chain.received : chain.shown)];
+  return () => [...(isPause(part.nowUs - chain.edgeAtUs) ? chain.received : chain.shown)];
 }
