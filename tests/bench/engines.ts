@@ -21,7 +21,7 @@ const WORKLOADS = {
   printing: 'done 1500',
   indirect: 'done 343586961',
   ticking: 'done 400000',
-  pulsing: 'done 3',
+  pulsing: 'done 7',
 };
 
 /** QEMU never exits, so it is timed to its last line. NaN if that does not come. */

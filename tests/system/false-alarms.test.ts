@@ -1,6 +1,6 @@
 /** Sound firmware, built as ELFs so that every check is on, gives no crash and only the warnings that it has earned. */
 
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { interpreter, Uno } from '../../emulator/index.ts';
@@ -8,7 +8,7 @@ import { compileSketch } from '../../firmware/tools/toolchain.ts';
 import { parseElf } from '../../host/files/elf.ts';
 import { loadFirmware } from '../../host/files/firmware.ts';
 import { scratchFile, scratchFolder } from '../support/cli.ts';
-import { PROBES, probePath, ROOT, sketchFolder } from '../support/fixtures.ts';
+import { hexPath, PROBES, probePath, ROOT, sketchFolder } from '../support/fixtures.ts';
 import { sh } from '../support/install.ts';
 import { eagerEngine } from '../support/lockstep.ts';
 
@@ -19,6 +19,8 @@ const EARNED = {
   napping: ['uart-overrun'],
   overrun: ['uart-overrun'],
   recursion: ['stack-overflow'],
+  // SoftwareSerial keeps interrupts off for a millisecond a byte.
+  softserial: ['uart-overrun'],
   'uart-in-power-down': ['unsimulated'],
   watchdog: ['watchdog-reset'],
 };
@@ -53,8 +55,11 @@ test('the game', () => {
   expect(alarms).toEqual([]);
 });
 
-test.each(readdirSync(sketchFolder('')))('the fixture %s', (name) => {
-  expect(run(sketchElf(sketchFolder(name)), { input: '12345\n' }).alarms).toEqual(EARNED[name] ?? []);
+// One build serves both checks, since building is most of the time.
+test.each(readdirSync(sketchFolder('')))('the fixture %s, which is what its source builds to', (name) => {
+  const { elf, hex } = compileSketch(sketchFolder(name));
+  expect(hex).toBe(readFileSync(hexPath(name), 'utf8'));
+  expect(run(parseElf(elf, name), { input: '12345\n' }).alarms).toEqual(EARNED[name] ?? []);
 });
 
 test.each(PROBES)('the probe %s', (name) => {

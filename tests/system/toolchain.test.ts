@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { compileSketch } from '../../firmware/tools/toolchain.ts';
@@ -6,15 +6,7 @@ import { loadFirmware } from '../../host/files/firmware.ts';
 import { compileC } from '../support/avr-gcc.ts';
 import { OLD_NANO_BOOTLOADER } from '../support/bootloader.ts';
 import { masterbrain, run, scratchFile, scratchFolder } from '../support/cli.ts';
-import {
-  hexPath,
-  PART_FIRMWARE,
-  PROBES,
-  partFirmwarePath,
-  probePath,
-  ROOT,
-  sketchFolder,
-} from '../support/fixtures.ts';
+import { hexPath, PART_FIRMWARE, PROBES, partFirmwarePath, probePath, ROOT } from '../support/fixtures.ts';
 import { sh } from '../support/install.ts';
 
 const BUILD = ['--import', 'tsx', 'firmware/tools/build.ts', '--check'];
@@ -31,10 +23,6 @@ test('with no toolchain, the build says how to get one', async () => {
 test('the firmware links no heap and no String', () => {
   const { elf } = compileSketch(`${ROOT}/firmware/masterbrain`);
   expect(Buffer.from(elf).toString('latin1')).not.toMatch(/\0(malloc|_ZN6String\w+)\0/);
-});
-
-test.each(readdirSync(sketchFolder('')))('the fixture %s is what its source builds to', (name) => {
-  expect(compileSketch(sketchFolder(name)).hex).toBe(readFileSync(hexPath(name), 'utf8'));
 });
 
 test('each probe is what its source builds to', () => {
