@@ -13,7 +13,9 @@ import type { RunListener, Runner, RunResult, TestOptions } from './test-runner.
 import type { SuiteInputs } from './test-suite.ts';
 
 /** For the jobs that are running, between them, and as much again for those that have ended. */
-const HELD_LIMIT_BYTES = 16 * MIB;
+const HELD_LIMIT_BYTES = 8 * MIB;
+/** A quarter of V8's own limit, which every worker would soon fill with garbage. */
+const YOUNG_GENERATION_MB = 12;
 /** How long a worker has to stop when it is asked. A part's own code may never return. */
 const GRACE_MS = 1000;
 
@@ -106,7 +108,12 @@ export class Jobs implements Runner {
   }
 
   private startThread(setup: WorkerSetup): Thread {
-    const worker = new Worker(packagePath('host/bin/test-worker.js'), { workerData: setup });
+    const worker = new Worker(packagePath('host/bin/test-worker.js'), {
+      workerData: setup,
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+      // Or esbuild would keep a thread of its own for each worker that loads a part.
+      env: { ...process.env, ESBUILD_WORKER_THREADS: '0' },
+    });
     let cause: string | undefined;
     worker.on('error', (error) => {
       cause = errorMessage(error);

@@ -96,13 +96,17 @@ test("a part's printing and warnings keep their place, and a picture is saved be
   expect(stderr).toMatch(/Warning unsimulated.*shade 1\nPASS.*shade 2.*expected #010000.*would overwrite/s);
 });
 
-test('a later scenario runs while the first is still running', async () => {
+test('a later scenario runs beside the first, and loses nothing by printing more than is held', async () => {
   const mark = JSON.stringify(join(scratchFolder(), 'mark'));
-  const { args } = withPart(
-    `if (value) fs.writeFileSync(${mark}, ''); else while (!fs.existsSync(${mark}));`,
-  );
-  const { code } = await masterbrain(['test', ...args, '--jobs', '2', ...scenarios([act(0)], [act(1)])]);
-  expect(code).toBe(0);
+  const { args } = withPart(`if (value === 0) while (!fs.existsSync(${mark}));
+    for (let line = 0; line < (value ? 6 : 1); line++) {
+      console.log(String(value).repeat(1e6));
+      if (line === 3) fs.writeFileSync(${mark}, '');
+    }`);
+  const result = await masterbrain(['test', ...args, '--jobs', '2', ...scenarios([act(0)], [act(1)])]);
+  const lines = result.stdout.split('\n').map((line) => line.slice(0, 1) + line.length);
+  expect(lines).toEqual(['l6', '01000000', ...Array(6).fill('11000000'), '0']);
+  expect(result.code).toBe(0);
 });
 
 test.each([
