@@ -2,6 +2,8 @@ import type { ResetDomain } from '../kernel/reset-domain.ts';
 import type { Register } from './io-map.ts';
 
 export const NONE = -1;
+/** The requests are the bits of one integer. */
+const MOST_VECTORS = 31;
 
 export interface FlagSpec {
   vector: number;
@@ -19,8 +21,10 @@ export class Interrupts {
   private readonly flags = new Map<number, InterruptFlag>();
 
   constructor(domain: ResetDomain, vectors: number) {
+    if (vectors > MOST_VECTORS) throw new RangeError(`A chip can have at most ${MOST_VECTORS} vectors.`);
     this.state = domain.state({
-      requested: new Uint8Array(vectors),
+      /** Bit n is set while vector n is requested. */
+      requests: 0,
       /** The vector to take next, or NONE. */
       next: NONE,
       /** The word address of the vector table. */
@@ -31,9 +35,13 @@ export class Interrupts {
 
   request(vector: number, on: boolean): void {
     const { state } = this;
-    state.requested[vector] = on ? 1 : 0;
-    if (on && (state.next === NONE || vector < state.next)) state.next = vector;
-    else if (!on && vector === state.next) state.next = state.requested.indexOf(1, vector);
+    const requests = on ? state.requests | (1 << vector) : state.requests & ~(1 << vector);
+    state.requests = requests;
+    state.next = requests === 0 ? NONE : 31 - Math.clz32(requests & -requests);
+  }
+
+  isRequested(vector: number): boolean {
+    return (this.state.requests & (1 << vector)) !== 0;
   }
 
   /** The usual kind of source: it requests its interrupt while a flag and an enable bit are both set. */
@@ -54,7 +62,8 @@ export class Interrupts {
   }
 
   acknowledge(vector: number): void {
-    for (const listener of this.entryListeners[vector]) listener();
+    const listeners = this.entryListeners[vector];
+    for (let i = 0; i < listeners.length; i++) listeners[i]();
   }
 }
 
@@ -76,7 +85,7 @@ export class InterruptFlag {
     [this.enableRegister, this.enableMask] = enable;
     const update = (): void => this.update();
     this.flagRegister.onWrite(update);
-    if (enable[0].address !== flag[0].address) this.enableRegister.onWrite(update);
+    if (enable[0].address !== flag[0].address) this.enableRegister.onChange(update);
     if (!staysOnEntry) interrupts.onEntry(vector, () => this.set(false));
   }
 
@@ -89,10 +98,11 @@ export class InterruptFlag {
   }
 
   set(on: boolean): void {
+    const { riseListeners } = this;
     const rises = on && !this.isSet;
     this.flagRegister.set(this.flagMask, on);
-    this.update();
-    if (rises) for (const listener of this.riseListeners) listener();
+    this.interrupts.request(this.vector, on && this.isEnabled);
+    if (rises) for (let i = 0; i < riseListeners.length; i++) riseListeners[i]();
   }
 
   onRise(listener: () => void): void {

@@ -205,10 +205,9 @@ export class ClockSystem implements Peripheral {
   private considerWaking(): void {
     const mode = this.sleepMode;
     if (!mode || Number.isFinite(this.startUp.due)) return;
-    const { requested } = this.mcu.interrupts.state;
-    if (mode.wakeSources && !this.config.wakeSources[mode.wakeSources].some((vector) => requested[vector]))
-      return;
-    const { kernel, cpu } = this.mcu;
+    const { kernel, cpu, interrupts } = this.mcu;
+    const sources = mode.wakeSources && this.config.wakeSources[mode.wakeSources];
+    if (sources && !sources.some((vector) => interrupts.isRequested(vector))) return;
     const { startUpTicks } = this.state;
     if (startUpTicks === 0) this.wake();
     // Every clock must start again on an edge of the CPU's, which CLKPR may have divided.

@@ -6,7 +6,6 @@
  * - In PWM, a rising count above TOP wraps at MAX, and the wrap itself sets no TOV.
  * - On two slopes, a count that starts at 0 sets TOV with its first tick, and a TOP of 0 keeps it at 0.
  */
-import { NEVER } from '../kernel/scheduler.ts';
 import { Action, ICR, Kind, OCRA, type WaveformMode } from './timer-modes.ts';
 
 /** What a tick can bring about, as bits of a mask. The flags are where TIFR has them. */
@@ -14,14 +13,13 @@ export const TOV = 0x01;
 export const ICF = 0x20;
 export const matchFlag = (unit: number): number => 0x02 << unit;
 export const outputEdge = (unit: number): number => 0x100 << unit;
-export const FLAGS = 0xff;
-/** For the counter's own use: `advance` never returns it. */
-const AT_TOP = 0x8000;
+export const OUTPUT_EDGES = 0x700;
+export const AT_TOP = 0x8000;
 
 /** By its third TOP, a counter that is left alone has loaded its buffers and run a whole period with them. */
-const TOPS_TO_SETTLE = 3;
+export const TOPS_TO_SETTLE = 3;
 
-class CompareUnit {
+export class CompareUnit {
   /** What the count is compared with. */
   compare = 0;
   /** What firmware last wrote. */
@@ -31,6 +29,14 @@ class CompareUnit {
   high = false;
   /** How many ticks of the latest `advance` came after the output's last edge. */
   ticksSinceEdge = 0;
+
+  /** Returns whether that was an edge. */
+  moveTo(high: boolean, ticksLeft: number): boolean {
+    if (high === this.high) return false;
+    this.high = high;
+    this.ticksSinceEdge = ticksLeft;
+    return true;
+  }
 }
 
 /** Its fields are plain data, so it serves as a state. */
@@ -58,7 +64,7 @@ export class Counter {
     return this.kind >= Kind.fastPwm;
   }
 
-  private get isDualSlope(): boolean {
+  get isDualSlope(): boolean {
     return this.kind >= Kind.phaseCorrect;
   }
 
@@ -66,10 +72,22 @@ export class Counter {
     return this.topSource > 0;
   }
 
-  private get top(): number {
+  get top(): number {
     const { topSource } = this;
     if (topSource === OCRA) return this.units[0].compare;
     return topSource === ICR ? this.captured : topSource;
+  }
+
+  /** How many ticks from here are plain: they leave neither TOP, BOTTOM nor MAX, nor a count that was written. */
+  get plainTicks(): number {
+    const { count, top } = this;
+    if (this.blocked || (count === 0 && this.isDualSlope)) return 0;
+    return this.down ? count : (count <= top ? top : this.max) - count;
+  }
+
+  /** How many ticks it takes to bring the count to `value` on its present slope. Negative if it has passed it. */
+  distanceTo(value: number): number {
+    return this.down ? this.count - value : value - this.count;
   }
 
   setMode({ kind, top }: WaveformMode): void {
@@ -101,8 +119,10 @@ export class Counter {
     let events = 0;
     let tops = 0;
     for (let left = ticks; ; ) {
-      left -= this.skipQuietTicks(left);
-      if (left === 0) return events & ~AT_TOP;
+      const plain = Math.min(this.plainTicks, left) | 0;
+      if (plain > 0) events |= this.slide(plain, left);
+      left -= plain;
+      if (left === 0) return events;
       const happened = this.tick(--left);
       events |= happened;
       if (happened & AT_TOP && ++tops === TOPS_TO_SETTLE) {
@@ -110,53 +130,45 @@ export class Counter {
         const repeat = 2 * (this.isDualSlope ? Math.max(1, 2 * this.top) : this.top + 1);
         if (left > repeat) left = repeat + (left % repeat);
       }
+      if (left === 0) return events;
     }
   }
 
-  /** How many ticks it takes until one of the events, or NEVER. It runs ahead on `scratch`. */
-  ticksUntil(events: number, scratch: Counter): number {
-    const awaited = events & ~this.flagsOutOfReach();
-    if (awaited === 0) return NEVER;
-    scratch.copy(this);
-    for (let ticks = 0, tops = 0; tops < TOPS_TO_SETTLE; ) {
-      ticks += scratch.skipQuietTicks(this.max) + 1;
-      const happened = scratch.tick(0);
-      if (happened & awaited) return ticks;
-      if (happened & AT_TOP) tops++;
-    }
-    return NEVER;
+  levelAfterMatch({ action, high }: CompareUnit): boolean {
+    if (action === Action.disconnected) return high;
+    return action === Action.toggle ? !high : (action === Action.set) !== this.down;
   }
 
-  /** A short cut for the usual cases, such as TOV in CTC mode, that saves running ahead in vain. */
-  private flagsOutOfReach(): number {
-    const { top, units } = this;
-    const unused = this.topSource === ICR ? 0 : ICF;
-    if (this.blocked || this.count > top) return unused;
-    let flags = this.kind === Kind.ctc && top < this.max ? TOV : 0;
+  copy(from: Counter): void {
+    this.count = from.count;
+    this.down = from.down;
+    this.blocked = from.blocked;
+    this.captured = from.captured;
+    this.kind = from.kind;
+    this.topSource = from.topSource;
+    for (let i = 0; i < from.units.length; i++) {
+      const unit = this.units[i];
+      const { compare, buffer, action, high } = from.units[i];
+      unit.compare = compare;
+      unit.buffer = buffer;
+      unit.action = action;
+      unit.high = high;
+    }
+  }
+
+  /** Takes so many plain ticks at once, of the `ticksLeft` that `advance` has left. */
+  private slide(ticks: number, ticksLeft: number): number {
+    const { units } = this;
+    let events = 0;
     for (let i = 0; i < units.length; i++) {
-      if (units[i].buffer !== units[i].compare) return unused;
-      if (units[i].compare > top) flags |= matchFlag(i);
+      const unit = units[i];
+      const distance = this.distanceTo(unit.compare);
+      if (distance < 0 || distance >= ticks) continue;
+      events |= matchFlag(i);
+      if (unit.moveTo(this.levelAfterMatch(unit), ticksLeft - distance - 1)) events |= outputEdge(i);
     }
-    return unused | flags;
-  }
-
-  /** How many ticks from here would only move the count. */
-  get quietTicks(): number {
-    const { count, down, top, units } = this;
-    if (this.blocked || (count === 0 && this.isDualSlope)) return 0;
-    let ticks = down ? count : (count <= top ? top : this.max) - count;
-    for (let i = 0; i < units.length; i++) {
-      const toMatch = down ? count - units[i].compare : units[i].compare - count;
-      if (toMatch >= 0 && toMatch < ticks) ticks = toMatch;
-    }
-    return ticks;
-  }
-
-  /** Passes up to `limit` such ticks, and returns how many. */
-  private skipQuietTicks(limit: number): number {
-    const ticks = Math.min(this.quietTicks, limit) | 0;
     this.count += this.down ? -ticks : ticks;
-    return ticks;
+    return events;
   }
 
   /** What a count causes happens on the tick that leaves it. */
@@ -183,17 +195,9 @@ export class Counter {
       if (unit.action === Action.disconnected) continue;
       let high = events & matchFlag(i) ? this.levelAfterMatch(unit) : unit.high;
       if (startsPeriod) high = this.levelAtStart(unit) ?? high;
-      if (high === unit.high) continue;
-      unit.high = high;
-      unit.ticksSinceEdge = ticksLeft;
-      events |= outputEdge(i);
+      if (unit.moveTo(high, ticksLeft)) events |= outputEdge(i);
     }
     return events;
-  }
-
-  private levelAfterMatch({ action, high }: CompareUnit): boolean {
-    if (action === Action.disconnected) return high;
-    return action === Action.toggle ? !high : (action === Action.set) !== this.down;
   }
 
   /** The level with which a PWM period begins. On two slopes, this is what keeps the period symmetrical. */
@@ -210,22 +214,5 @@ export class Counter {
   private loadBuffers(): void {
     const { units } = this;
     for (let i = 0; i < units.length; i++) units[i].compare = units[i].buffer;
-  }
-
-  private copy(from: Counter): void {
-    this.count = from.count;
-    this.down = from.down;
-    this.blocked = from.blocked;
-    this.captured = from.captured;
-    this.kind = from.kind;
-    this.topSource = from.topSource;
-    for (let i = 0; i < from.units.length; i++) {
-      const unit = this.units[i];
-      const { compare, buffer, action, high } = from.units[i];
-      unit.compare = compare;
-      unit.buffer = buffer;
-      unit.action = action;
-      unit.high = high;
-    }
   }
 }

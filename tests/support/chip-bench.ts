@@ -69,7 +69,7 @@ export function chipBench(options = {}) {
     },
 
     /** The interrupts that are requested, by avr-libc's names. */
-    requested: () => VECTOR_NAMES.filter((_, vector) => cpu.interrupts.state.requested[vector]),
+    requested: () => VECTOR_NAMES.filter((_, vector) => cpu.interrupts.isRequested(vector)),
     /** Does to the peripherals what entering the handler does. */
     take: (name: keyof typeof VECTORS) => cpu.interrupts.acknowledge(VECTORS[name]),
     sleep(mode: keyof typeof SLEEP_BITS) {
