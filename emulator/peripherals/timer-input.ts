@@ -19,7 +19,10 @@ function aged(samples: number, cycles: number): number {
 }
 
 export interface EdgeHandler {
-  /** Whether an edge needs an alarm. If not, it waits for `catchUp` or the next change of the input. */
+  /**
+   * Whether an edge needs an alarm. If not, it waits for `catchUp` or the next change of the input, and only the
+   * last rise and the last fall are sure to be handed over.
+   */
   isAwaited(): boolean;
   onEdge(rising: boolean, cycle: number): void;
 }
@@ -69,8 +72,12 @@ export class TimerInput {
 
   /** Call it when edges have become awaited. */
   plan(): void {
-    const due = this.handler.isAwaited() ? this.state.nextEdgeCycle : NEVER;
+    const { state } = this;
+    const isAwaited = this.handler.isAwaited();
+    const due = isAwaited ? state.nextEdgeCycle : NEVER;
     if (due !== this.alarm.due) this.alarm.set(due);
+    // The noise canceller may reject any number of the latest changes, and so need an earlier one.
+    this.watch.setLazy(!isAwaited && !state.cancelsNoise);
   }
 
   /** It must have caught up. */

@@ -1,11 +1,14 @@
 /** The way from a timer's compare units to its pins. An edge that nothing would notice waits until a pin is read. */
 import type { Circuit } from '../kernel/circuit.ts';
 import type { Clock } from '../kernel/clock.ts';
-import type { Waveform } from '../kernel/net.ts';
+import { type Net, Strength, type Waveform } from '../kernel/net.ts';
 import type { Override, Pin } from './gpio.ts';
 import type { Mcu } from './mcu.ts';
 import { type Counter, OUTPUT_EDGES, outputEdge } from './timer-counter.ts';
 import { Action } from './timer-modes.ts';
+
+/** If not, an edge may start a short circuit. Each output adds one siemens. */
+const hasOneOutput = ({ own }: Net): boolean => own.strength === Strength.output && own.siemens === 1;
 
 /** Its sets of outputs are masks of `outputEdge` bits. */
 export class TimerOutputs {
@@ -69,13 +72,16 @@ export class TimerOutputs {
 
   /** Keeps the edges of the counter's latest advance. Returns whether `drivePins` must follow at once. */
   noteEdges(events: number, lastTickCycle: number, cyclesPerTick: number): boolean {
-    const { state } = this;
+    const { state, pins } = this;
     const { units } = this.counter;
-    for (let i = 0; i < units.length; i++)
-      if (events & outputEdge(i))
-        state.edgeCycles[i] = lastTickCycle - units[i].ticksSinceEdge * cyclesPerTick;
+    let isUrgent = (events & state.watched) !== 0;
+    for (let i = 0; i < units.length; i++) {
+      if (!(events & outputEdge(i))) continue;
+      state.edgeCycles[i] = lastTickCycle - units[i].ticksSinceEdge * cyclesPerTick;
+      isUrgent ||= !hasOneOutput(pins[i].net);
+    }
     state.late |= events & OUTPUT_EDGES;
-    return true;
+    return isUrgent;
   }
 
   /** Tells each pin of its output's last edge. */

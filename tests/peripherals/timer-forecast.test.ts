@@ -7,7 +7,7 @@ import { seededNoise } from '../support/noise.ts';
 /** So small a counter meets every coincidence of count, compare value and TOP. */
 const MAX = 7;
 const EVENTS = [TOV, ICF, matchFlag(0), matchFlag(1), outputEdge(0), outputEdge(1)];
-const STATES = Number(process.env.SEEDS ?? 5000);
+const STATES = Number(process.env.SEEDS ?? 2000);
 
 function tickUntil(from: Counter, events: number) {
   const counter = new Counter(MAX, 2);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { REGISTERS } from '../../emulator/chips/atmega328p.ts';
 import { chipBench } from '../support/chip-bench.ts';
 
 const [TSM, PSRASY, PSRSYNC] = [0x80, 0x02, 0x01];
@@ -262,6 +263,20 @@ describe('input capture', () => {
     pulse(chip, 'PB0', 10);
     pulse(chip, 'PB0', 10);
     expect(captured(chip)).toBe(0);
+  });
+
+  test('lets port writes reach its pin late only while the flag is set and the noise canceller is off', () => {
+    const chip = chipBench();
+    const mayBeLate = () => (chip.cpu.io.urgentBits[REGISTERS.PORTB] & 1) === 0;
+    expect(mayBeLate()).toBe(false);
+    pulse(chip, 'PB0', 10);
+    expect(mayBeLate()).toBe(true);
+    chip.write('TCCR1B', ICNC);
+    expect(mayBeLate()).toBe(false);
+    chip.write('TCCR1B', 0);
+    expect(mayBeLate()).toBe(true);
+    chip.take('TIMER1_CAPT');
+    expect(mayBeLate()).toBe(false);
   });
 
   test('sets no alarm while the flag is set, yet an edge on its way raises the flag once it is cleared', () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Strength } from '../../emulator/kernel/net.ts';
 import { chipBench } from '../support/chip-bench.ts';
 
 const [TOV, OCFA, OCFB, ICF] = [0x01, 0x02, 0x04, 0x20];
@@ -419,6 +420,20 @@ describe('interrupts', () => {
 });
 
 describe('laziness', () => {
+  test('an unwatched output that fights the supply reaches its pin with each flag', () => {
+    const chip = timer1(5, { a: 200, comA: CLEAR });
+    chip.net('PB1').driver().drive(0, Strength.supply);
+    chip.wait(250);
+    chip.write('TIFR1', TOV);
+    for (const _period of [1, 2, 3]) {
+      expect(chip.net('PB1').isShorted).toBe(false);
+      chip.wait(6);
+      expect(chip.net('PB1').isShorted).toBe(true);
+      chip.wait(250);
+      chip.write('TIFR1', TOV);
+    }
+  });
+
   test('there is no alarm once no flag can rise, unless a watched output moves', () => {
     const chip = timer1(4, { a: 9, b: 50, comA: TOGGLE, comB: TOGGLE });
     chip.edges('PB2');
