@@ -103,6 +103,17 @@ const PATTERNS = Object.entries(ENCODINGS).map(([mnemonic, encoding]) => {
   };
 });
 
+/** The patterns that an opcode may match, by its first seven bits. Each list is made when it is first needed. */
+const candidates = new Map<number, typeof PATTERNS>();
+
+function candidatesFor(opcode: number): typeof PATTERNS {
+  const start = opcode & 0xfe00;
+  const patterns =
+    candidates.get(start) ?? PATTERNS.filter(({ mask, value }) => ((start ^ value) & mask & 0xfe00) === 0);
+  candidates.set(start, patterns);
+  return patterns;
+}
+
 export interface Decoded {
   mnemonic: Mnemonic;
   /** The value of each letter of the encoding. */
@@ -111,7 +122,7 @@ export interface Decoded {
 
 /** Returns undefined for an opcode that this chip does not have. */
 export function decode(opcode: number): Decoded | undefined {
-  const pattern = PATTERNS.find(({ mask, value }) => (opcode & mask) === value);
+  const pattern = candidatesFor(opcode).find(({ mask, value }) => (opcode & mask) === value);
   if (!pattern) return undefined;
   const fields: Record<string, number> = {};
   for (let i = 0; i < 16; i++) {

@@ -11,7 +11,7 @@ export function copyOf<T>(value: T): T {
   if (isTyped(value)) return Uint8Array.prototype.slice.call(value) as T;
   if (Array.isArray(value)) return value.map(copyOf) as T;
   const copy: Fields = { ...value };
-  for (const key in copy) copy[key] = copyOf(copy[key]);
+  for (const key in copy) if (isContainer(copy[key])) copy[key] = copyOf(copy[key]);
   return copy as T;
 }
 
@@ -22,7 +22,8 @@ export function overwrite<T extends object>(target: T, source: T): void {
   else for (const key in to) if (!(key in from)) delete to[key];
   for (const key in from) {
     const [old, value] = [to[key], from[key]];
-    if (isTyped(old) && isTyped(value) && old.length === value.length) old.set(value);
+    if (typeof value !== 'object') to[key] = value;
+    else if (isTyped(old) && isTyped(value) && old.length === value.length) old.set(value);
     else if (isContainer(old) && isContainer(value) && !isTyped(value)) overwrite(old, value);
     else to[key] = copyOf(value);
   }
