@@ -26,9 +26,13 @@ export function fileProblem(error: unknown): string {
   return CAUSES[errorCode(error) ?? ''] ?? errorMessage(error);
 }
 
+/** Only for a refusal: the first number that is formatted makes Node load its locale data. */
+function inWords(bytes: number): string {
+  return bytes < MIB ? count(bytes, 'byte') : `${bytes / MIB} MiB`;
+}
+
 /** Reads a whole file, or refuses as soon as it proves longer than `limitBytes`, as a pipe or a device may. */
 export function readLimited(path: string, limitBytes: number): Uint8Array {
-  const limit = limitBytes < MIB ? count(limitBytes, 'byte') : `${limitBytes / MIB} MiB`;
   const chunks: Uint8Array[] = [];
   let file: number | undefined;
   claim(path);
@@ -36,7 +40,8 @@ export function readLimited(path: string, limitBytes: number): Uint8Array {
     file = openSync(path, 'r');
     const { size } = fstatSync(file);
     for (let total = 0; ; ) {
-      if (Math.max(size, total) > limitBytes) throw new Error(`it is larger than the limit of ${limit}`);
+      if (Math.max(size, total) > limitBytes)
+        throw new Error(`it is larger than the limit of ${inWords(limitBytes)}`);
       const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
       const length = readSync(file, chunk);
       if (length === 0) return Buffer.concat(chunks);
