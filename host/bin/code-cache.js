@@ -1,72 +1,56 @@
 // V8's bytecode for a bundle, kept beside it, so that a start does not parse the bundle again.
-import { createRequire } from 'node:module';
-import { Script } from 'node:vm';
+const { Script } = require('node:vm');
+const { readCacheFile, writeCacheFile } = require('./cache-file.js');
 
-const { readFileSync, renameSync, writeFileSync } = /** @type {typeof import('node:fs')} */ (
-  createRequire(import.meta.url)('node:fs')
-);
+/** Keeps the list short, whatever commands are typed. */
+const MOST_TRAITS = 200;
 
-const CHECKSUM_BYTES = 4;
+/** V8's heading starts with its version and a hash of its flags. */
+const FLAGS_WITHIN_BYTES = 16;
+
+/** @typedef {{ digest: string, traits: string[] }} Heading */
 
 /**
- * V8 checks only its own version and the source's length, and would crash on damaged bytecode.
- * @param {string} identity
- * @param {Buffer} bytecode
+ * V8 compiles a function when it is first called, so bytecode saved after `--help` has no emulator in it, and after
+ * a short test no translator. A run with a trait that the cache has not seen has probably compiled more.
+ * @param {NodeJS.CpuUsage} start
  */
-function checksum(identity, bytecode) {
-  let sum = bytecode.length;
-  for (let i = 0; i < identity.length; i++) sum = (Math.imul(sum, 31) + identity.charCodeAt(i)) | 0;
-  const words = new Int32Array(bytecode.buffer, bytecode.byteOffset, bytecode.length >> 2);
-  for (let i = 0; i < words.length; i++) sum = (Math.imul(sum, 31) + words[i]) | 0;
-  return sum;
+function traitsOfRun(start) {
+  const flagsAndFileTypes = process.argv
+    .slice(2)
+    .flatMap((word) => word.match(/^--[a-z-]{1,30}|\.\w{1,4}$/) ?? []);
+  const doublings = Math.floor(Math.log2(process.cpuUsage(start).user));
+  return [...flagsAndFileTypes, `exit code ${process.exitCode ?? 0}`, `2^${doublings} us`];
+}
+
+/** V8 marks bytecode with its flags, and the next start would refuse what was saved after one had been set. */
+function markOfFlags() {
+  return new Script('').createCachedData().subarray(0, FLAGS_WITHIN_BYTES);
 }
 
 /**
- * @param {string} path
- * @param {string} identity
+ * @param {string} code
+ * @param {string} filename
+ * @param {string} digest of the code. V8 itself checks only its own version and flags, and the code's length.
  */
-function readBytecode(path, identity) {
-  try {
-    const file = readFileSync(path);
-    const bytecode = file.subarray(CHECKSUM_BYTES);
-    return file.readInt32LE(0) === checksum(identity, bytecode) ? bytecode : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/**
- * Writes by way of a rename, because tests run many at once. A read-only installation does without.
- * @param {string} path
- * @param {string | Uint8Array} contents
- */
-export function tryToSave(path, contents) {
-  try {
-    const draft = `${path}.${Math.random()}`;
-    writeFileSync(draft, contents);
-    renameSync(draft, path);
-  } catch {
-    // The next start does the work again.
-  }
-}
-
-/**
- * @param {string} source
- * @param {{ filename: string, identity: string }} bundle `identity` changes whenever the source does
- * @returns {unknown} the value of the source
- */
-export function runWithCache(source, { filename, identity }) {
+function compileWithCache(code, filename, digest) {
   const path = `${filename}.v8`;
-  const cachedData = readBytecode(path, identity);
-  const script = new Script(source, { filename, cachedData });
-  // By the end of the process, V8 has compiled every function that it needed.
-  if (!cachedData || script.cachedDataRejected) {
-    process.once('exit', () => {
-      const bytecode = script.createCachedData();
-      const heading = Buffer.alloc(CHECKSUM_BYTES);
-      heading.writeInt32LE(checksum(identity, bytecode));
-      tryToSave(path, Buffer.concat([heading, bytecode]));
-    });
-  }
-  return script.runInThisContext();
+  const file = readCacheFile(path);
+  const heading = /** @type {Heading | undefined} */ (file?.heading);
+  const cachedData = heading?.digest === digest ? file?.contents : undefined;
+  // In its file, the code comes after a line of heading.
+  const script = new Script(code, { filename, cachedData, lineOffset: 1 });
+  const known = heading && cachedData && !script.cachedDataRejected ? heading.traits : [];
+  const [start, flags] = [process.cpuUsage(), markOfFlags()];
+  process.once('exit', () => {
+    const traits = [...new Set([...known, ...traitsOfRun(start)])].slice(0, MOST_TRAITS);
+    if (traits.length === known.length || !markOfFlags().equals(flags)) return;
+    const bytecode = script.createCachedData();
+    // In a long run, V8 drops the bytecode of functions that it no longer calls.
+    const hasShrunk = cachedData && known.length > 0 && bytecode.length < cachedData.length;
+    writeCacheFile(path, { digest, traits }, hasShrunk ? cachedData : bytecode);
+  });
+  return script;
 }
+
+module.exports = { compileWithCache };

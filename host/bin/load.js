@@ -1,16 +1,13 @@
 // Runs the package's TypeScript. Compiling it module by module at every start would take longer than most
 // firmware tests, so it is bundled once, and the bundle is kept in .cache/ until a source file changes.
-import { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
-import { packagePath } from '../paths.js';
-import { runWithCache, tryToSave } from './code-cache.js';
+const { statSync } = require('node:fs');
+const { join } = require('node:path');
+const { pathToFileURL } = require('node:url');
+const { Script } = require('node:vm');
+const { readCacheFile, writeCacheFile } = require('./cache-file.js');
+const { compileWithCache } = require('./code-cache.js');
 
-const require = createRequire(import.meta.url);
-// Importing node:fs would also load its streams and promises.
-const { mkdirSync, readFileSync, statSync } = /** @type {typeof import('node:fs')} */ (require('node:fs'));
-
-/** These have native parts, which must stay where they were installed. */
-const UNBUNDLED = ['serialport', 'esbuild'];
+const ROOT = join(__dirname, '../..');
 
 /**
  * Large, and needed only for a scenario or a diagram. Each is a bundle of its own, which other runs neither
@@ -23,73 +20,54 @@ const BUNDLED_APART = new Map([
   ['yaml', 'yaml'],
 ]);
 
-const END_MARK = '// The whole bundle is here.\n';
+/** Each takes Node a millisecond or more, and most runs import it without using it. Import these by name. */
+const LOADED_AT_FIRST_USE = [
+  'node:child_process',
+  'node:crypto',
+  'node:os',
+  'node:v8',
+  'node:worker_threads',
+];
 
-/** @typedef {{ sources: string[], stamp: string, code: string, isSettled: boolean }} Bundle */
+/** @typedef {{ digest: string, stamps: import('./bundle.js').Stamp[] }} Heading */
 
-/** @param {string[]} sources */
-function stampOf(sources) {
-  const stamps = sources.map((source) => {
-    const { size, ctimeMs } = statSync(packagePath(source));
-    return `${size}@${ctimeMs}`;
-  });
-  return stamps.join();
+/** @param {Heading} heading */
+function isCurrent({ stamps }) {
+  try {
+    return stamps.every((stamp) => {
+      const { size, ctimeMs } = statSync(`${ROOT}/${stamp[0]}`);
+      return size === stamp[1] && ctimeMs === stamp[2];
+    });
+  } catch {
+    // A source has gone.
+    return false;
+  }
 }
 
-/**
- * @param {string} entry
- * @returns {Bundle}
- */
-function bundle(entry) {
-  const startMs = Date.now();
-  const { outputFiles, metafile } = /** @type {typeof import('esbuild')} */ (require('esbuild')).buildSync({
-    absWorkingDir: packagePath(''),
-    entryPoints: [entry],
-    external: [...UNBUNDLED, ...[...BUNDLED_APART.keys()].filter((name) => name !== entry)],
-    define: { 'import.meta.url': 'moduleUrl' },
-    tsconfigRaw: {},
-    platform: 'node',
-    target: 'node20',
-    mainFields: ['module', 'main'],
-    bundle: true,
-    metafile: true,
-    write: false,
-  });
-  const sources = ['host/bin/load.js', ...Object.keys(metafile.inputs)];
-  const stamp = stampOf(sources);
-  // A source saved meanwhile may have its new stamp and its old code.
-  const isSettled = sources.every((source) => statSync(packagePath(source)).ctimeMs < startMs);
-  return { sources, stamp, code: outputFiles[0].text, isSettled };
-}
+/** @param {string} entry */
+function compile(entry) {
+  const filename = join(ROOT, `.cache/${entry.replaceAll('/', '-')}.cjs`);
+  const file = readCacheFile(filename);
+  const heading = /** @type {Heading} */ (file?.heading);
+  if (file && isCurrent(heading))
+    return compileWithCache(file.contents.toString('latin1'), filename, heading.digest);
 
-/**
- * @param {string} entry
- * @param {string} path
- */
-function cachedCode(entry, path) {
-  try {
-    const text = readFileSync(path, 'utf8');
-    const { sources, stamp } = JSON.parse(text.slice('//'.length, text.indexOf('\n')));
-    if (stamp === stampOf(sources) && text.endsWith(END_MARK)) return text;
-  } catch {
-    // There is no bundle yet, or one of its sources has gone.
-  }
-  const { code, ...header } = bundle(entry);
-  const text = `//${JSON.stringify(header)}\n${code}${END_MARK}`;
-  if (!header.isSettled) return text;
-  try {
-    mkdirSync(packagePath('.cache'), { recursive: true });
-    tryToSave(path, text);
-  } catch {
-    // A read-only installation bundles at every start.
-  }
-  return text;
+  const leftOut = [...BUNDLED_APART.keys()].filter((name) => name !== entry);
+  const { code, digest, stamps, isSettled } = require('./bundle.js').bundle(ROOT, entry, leftOut);
+  const isSaved = isSettled && writeCacheFile(filename, { digest, stamps }, Buffer.from(code));
+  return isSaved ? compileWithCache(code, filename, digest) : new Script(code, { filename });
 }
 
 /** @param {string} name */
 function requireFromBundle(name) {
+  if (LOADED_AT_FIRST_USE.includes(name)) return new Proxy({}, { get: (_, key) => require(name)[key] });
   const entry = BUNDLED_APART.get(name);
   return entry === undefined ? require(name) : load(entry);
+}
+
+/** Stands in for `performance.now`, whose first use loads all of node:perf_hooks. */
+function uptimeMs() {
+  return process.uptime() * 1000;
 }
 
 /** @type {Map<string, unknown>} */
@@ -99,20 +77,15 @@ const loaded = new Map();
  * @param {string} entry a TypeScript module, by its path from the root of the package, or a dependency
  * @returns {unknown} its exports
  */
-export function load(entry) {
+function load(entry) {
   if (!loaded.has(entry)) {
-    const filename = packagePath(`.cache/${entry.replaceAll('/', '-')}.cjs`);
-    const module = { exports: {} };
-    const code = cachedCode(entry, filename);
-    // Its first line has the stamps of its sources.
-    const identity = code.slice(0, code.indexOf('\n'));
-    const source = `(function (module, exports, require, moduleUrl) {${code}})`;
-    const run = /** @type {(...parameters: unknown[]) => void} */ (
-      runWithCache(source, { filename, identity })
-    );
+    const bundled = { exports: {} };
     // paths.js finds the package by its own address, and any address inside the package suits the rest.
-    run(module, module.exports, requireFromBundle, pathToFileURL(packagePath('host/paths.js')).href);
-    loaded.set(entry, module.exports);
+    const moduleUrl = pathToFileURL(join(ROOT, 'host/paths.js')).href;
+    compile(entry).runInThisContext()(bundled, bundled.exports, requireFromBundle, moduleUrl, uptimeMs);
+    loaded.set(entry, bundled.exports);
   }
   return loaded.get(entry);
 }
+
+module.exports = { load };

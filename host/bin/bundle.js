@@ -1,0 +1,61 @@
+// Turns the package's TypeScript into one script. Only a start that finds no bundle in the cache loads this.
+const { createHash } = require('node:crypto');
+const { statSync } = require('node:fs');
+const { join } = require('node:path');
+const { buildSync } = require('esbuild');
+
+/** These have native parts, which must stay where they were installed. */
+const UNBUNDLED = ['serialport', 'esbuild'];
+
+/** They are in no bundle, but decide what goes into one. */
+const SETTINGS = ['package.json', 'host/bin/bundle.js', 'host/bin/code-cache.js', 'host/bin/load.js'];
+
+/** The clock that stamps files may be this far behind `Date.now()`. */
+const CLOCK_STEP_MS = 20;
+
+/** @typedef {[path: string, bytes: number, ctimeMs: number]} Stamp */
+
+/**
+ * The script's value is a function of `module`, `exports`, `require`, `moduleUrl` and `uptimeMs`.
+ * @param {string} root the package's folder
+ * @param {string} entry
+ * @param {string[]} leftOut the imports that the script gets from `require`
+ * @returns {{ code: string, digest: string, stamps: Stamp[], isSettled: boolean }}
+ */
+function bundle(root, entry, leftOut) {
+  const startMs = Date.now();
+  const { outputFiles, metafile } = buildSync({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    external: [...UNBUNDLED, ...leftOut],
+    define: { 'import.meta.url': 'moduleUrl', 'performance.now': 'uptimeMs' },
+    tsconfigRaw: {},
+    platform: 'node',
+    target: 'node20',
+    mainFields: ['module', 'main'],
+    bundle: true,
+    metafile: true,
+    write: false,
+  });
+  const code = `(function (module, exports, require, moduleUrl, uptimeMs) {${inAscii(outputFiles[0].text)}})`;
+  /** @type {Stamp[]} */
+  const stamps = [...SETTINGS, ...Object.keys(metafile.inputs)].map((path) => {
+    const { size, ctimeMs } = statSync(join(root, path));
+    return [path, size, ctimeMs];
+  });
+  // A source saved meanwhile may have its new stamp and its old code.
+  const isSettled = stamps.every(([, , ctimeMs]) => ctimeMs < startMs - CLOCK_STEP_MS);
+  // Bytecode holds the file name that stack traces show, so it must not outlive a move of the package.
+  const digest = createHash('sha256').update(root).update(code).digest('hex');
+  return { code, digest, stamps, isSettled };
+}
+
+/**
+ * ASCII needs no decoding, and takes half the memory. esbuild escapes all but regular expressions and comments.
+ * @param {string} code
+ */
+function inAscii(code) {
+  return code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+module.exports = { bundle };
