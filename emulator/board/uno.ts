@@ -243,19 +243,21 @@ export class Uno {
   /** `run` then stops just after an instruction that makes one of these accesses to this data address. */
   setWatch(address: number, accesses: number): void {
     const { instruments, data } = this.chip.cpu;
-    if (!instruments.watches) this.engine.flashChanged(0, this.flash.length);
-    instruments.watches ??= new Uint8Array(data.length);
+    if (!instruments.watches) {
+      instruments.watches = new Uint8Array(data.length);
+      this.engine.flashChanged(0, this.flash.length);
+    }
     instruments.watches[address] = accesses;
   }
 
   /** From the first call on, counts each instruction that runs. The result is brought up to date by each call. */
   counts(): Counts {
     const { instruments, progMem } = this.chip.cpu;
-    if (!instruments.counts) this.engine.flashChanged(0, this.flash.length);
-    instruments.counts ??= {
-      runs: new Float64Array(progMem.length),
-      taken: new Float64Array(progMem.length),
-    };
+    if (!instruments.counts) {
+      const words = progMem.length;
+      instruments.counts = { runs: new Float64Array(words), taken: new Float64Array(words) };
+      this.engine.flashChanged(0, this.flash.length);
+    }
     this.engine.collectCounts?.();
     return instruments.counts;
   }

@@ -37,6 +37,11 @@ export class CallFrames {
     });
   }
 
+  moveTo(entries: Int32Array): void {
+    entries.set(this.entries);
+    this.entries = entries;
+  }
+
   noteCall(returnPc: number): void {
     this.entries[this.cpu.SP] = returnPc | CALL_MARK;
   }

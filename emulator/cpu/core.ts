@@ -271,16 +271,11 @@ export class Core extends CPU {
     }
   }
 
-  /** Moves the data space, and the tables beside it, into memory that translated code can reach. */
-  moveData(data: Uint8Array, plainReads: Uint8Array, frames: Int32Array): void {
-    const { io } = this;
+  /** Moves the data space into memory that WebAssembly can reach. */
+  moveData(data: Uint8Array): void {
     const { buffer, byteOffset, length } = data;
     data.set(this.data);
-    plainReads.set(io.plainReads);
-    frames.set(this.frames.entries);
-    this.frames.entries = frames;
-    io.data = data;
-    io.plainReads = plainReads;
+    this.io.data = data;
     // avr8js declares its views of the data space read-only.
     Object.assign(this, {
       data,

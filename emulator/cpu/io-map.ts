@@ -152,6 +152,13 @@ export class IoMap {
     return this.slots[address];
   }
 
+  moveTables(plainReads: Uint8Array, urgentBits: Uint16Array): void {
+    plainReads.set(this.plainReads);
+    urgentBits.set(this.urgentBits);
+    this.plainReads = plainReads;
+    this.urgentBits = urgentBits;
+  }
+
   /** A register that another peripheral defines. */
   register(address: number): Register {
     return new Register(this, address);

@@ -1,327 +1,185 @@
-/**
- * Writes a page of flash as one WebAssembly function, which takes the number of a block and returns the
- * address at which it stopped. Registers are read into locals once a block, and written straight
- * through to memory. Flags stay in locals until the block is left.
- */
-import { SPL } from '../cpu/memory-map.ts';
-import { type Block, isIdle, transferOf } from './blocks.ts';
-import { Cell, PAGE_SHIFT, Stop } from './layout.ts';
-import { type LiveFlags, neededBefore } from './liveness.ts';
+/** Writes a region as one WebAssembly function, from an entry in `Cell.entries` to the address at which it stopped. */
+import type { Core } from '../cpu/core.ts';
+import { Cell, GAVE_UP, REGION_SHIFT } from './layout.ts';
+import { findLiveFlags, neededAfter, placeTimeChecks } from './liveness.ts';
+import type { Edge, Node } from './region.ts';
 import {
   ALL_FLAGS,
+  CYCLES_LEFT,
   FIRST_FLAG,
-  FIRST_TEMPORARY,
-  flagBit,
-  type Instruction,
+  FIRST_SPARE,
   memory,
+  not,
+  operation as op,
   STACK_POINTER,
-  type Step,
-  VARIABLE_COUNT,
   type Value,
+  variable,
 } from './steps.ts';
-import { Code, type Width } from './wasm.ts';
+import { ARGUMENT, type Knowledge, localOf, noKnowledge, Writer } from './writer.ts';
 
-/** Locals. The variables of steps.ts follow them. */
-const BLOCK = 0;
-const PC = 1;
-const CYCLES_LEFT = 2;
-/** Whether this turn of a loop has called a peripheral. */
-const CALLED_HOOK = 3;
-const SKIPPED_TURNS = 4;
-const VARIABLES = 5;
+/** Where a jump to a computed address leads. */
+const DESTINATION = FIRST_SPARE;
 
-/** Near a deadline, the interpreter takes over from the last check that fails. */
-const CHECK_EVERY_INSTRUCTIONS = 8;
+/** What `Cell.entries` holds for the head that has this place among those of its region. */
+export const entryOf = (region: number, index: number): number => (region << REGION_SHIFT) + index;
 
-/** Calls one page after another, from the address that it is given, until one stops or has no such block. */
-export function emitDispatcher(): Uint8Array<ArrayBuffer> {
-  const [pc, block] = [0, 1];
-  const code = new Code().open('block', 'done').open('loop', 'next');
-  code.get(pc).constant(1).apply('<<').load(2, Cell.blocks).tee(block).isZero().goToIf('done');
-  code.get(block).get(pc).constant(PAGE_SHIFT).apply('>>').callFromTable().tee(pc);
-  code.constant(Stop.outOfCycles).apply('<').goToIf('next');
-  return code.close().close().get(pc).toModule(1);
+export function emitRegion(cpu: Core, region: number, nodes: Node[]): Uint8Array<ArrayBuffer> {
+  findLiveFlags(nodes);
+  placeTimeChecks(nodes);
+  return new RegionWriter(cpu, region, nodes).write();
 }
 
-/** Blocks are numbered from 1, in the order given. With `counting`, it counts instructions and branches taken. */
-export function emitPage(
-  blocks: Block[],
-  liveAt: (pc: number) => LiveFlags,
-  counting: boolean,
-): Uint8Array<ArrayBuffer> {
-  const numbers = new Map(blocks.map(({ path }, index) => [path[0].pc, index + 1]));
-  const code = new Code().constant(0).load(4, Cell.cyclesLeft).set(CYCLES_LEFT);
-  code.open('block', 'leave').open('loop', 'dispatch');
-  // The code of block n follows the end of scope n, so a jump forwards is a branch out of that scope.
-  for (let number = blocks.length; number > 0; number--) code.open('block', number);
-  code.get(BLOCK).goToOneOf(['leave', ...numbers.values(), 'leave']);
-  for (const block of blocks) new BlockWriter(code.close(), block, numbers, liveAt, counting).write();
-  code.close().close();
-  code.constant(0).get(CYCLES_LEFT).store(4, Cell.cyclesLeft);
-  return code.get(PC).toModule(VARIABLES + VARIABLE_COUNT);
-}
-
-function homeOf(variable: number): [width: Width, address: number] {
-  if (variable === STACK_POINTER) return [2, SPL];
-  return [1, variable < FIRST_FLAG ? variable : Cell.flags + variable - FIRST_FLAG];
-}
-
-class BlockWriter {
-  private readonly inLocal = new Set<number>();
-  private unsavedFlags = 0;
-  /** Cycles from the start of the block to the start of the current instruction. */
-  private elapsed = 0;
-  private instructionEnd = 0;
-  /** The counters that a turn along the path adds one to. */
-  private readonly countedOnPath: number[] = [];
-  /** The most cycles that any of the block's checks asks for. */
-  private longestTurn = 0;
+class RegionWriter {
+  private readonly writer: Writer;
+  private readonly counts: boolean;
+  /** By their heads. */
+  private readonly units = new Map<Node, { entry: number; nodes: Node[] }>();
+  /** What is known on every way to a node that has been written so far. */
+  private readonly knownAt = new Map<Node, Knowledge>();
 
   constructor(
-    private readonly code: Code,
-    private readonly block: Block,
-    private readonly numbers: Map<number, number>,
-    private readonly liveAt: (pc: number) => LiveFlags,
-    private readonly counting: boolean,
-  ) {}
-
-  write(): void {
-    const { code } = this;
-    const { path, isLoop } = this.block;
-    code.open(isLoop ? 'loop' : 'block', 'repeat');
-    let checkedUpTo = 0;
-    for (const [index, instruction] of path.entries()) {
-      if (index === checkedUpTo) checkedUpTo = this.checkTime(index);
-      const onward = path.at(index + 1) ?? (isLoop ? path[0] : undefined);
-      this.instructionEnd = this.elapsed + instruction.cycles;
-      for (const step of this.stepsThatMatter(instruction)) this.step(step, instruction);
-      this.elapsed = this.instructionEnd;
-      this.count(Cell.runs, instruction);
-      this.transfer(instruction, onward?.pc);
+    cpu: Core,
+    private readonly region: number,
+    nodes: Node[],
+  ) {
+    const { units } = this;
+    this.writer = new Writer(cpu.memory);
+    this.counts = cpu.instruments.counts !== undefined;
+    for (const node of nodes) {
+      if (node.isHead) units.set(node, { entry: entryOf(region, units.size), nodes: [] });
+      units.get(node.head)?.nodes.push(node);
     }
-    if (isLoop) this.repeat();
-    code.close();
   }
 
-  /**
-   * Leaves unless there is time for the next few instructions by their longest way out, and on until the
-   * flags that they leave stale have been overwritten. Returns the index of the first that it does not cover.
-   */
-  private checkTime(first: number): number {
-    const { code, liveAt } = this;
-    const stretch = this.block.path.slice(first, first + CHECK_EVERY_INSTRUCTIONS);
-    const hook = stretch.findIndex(({ steps }) => steps.some(({ kind }) => kind === 'hook'));
-    if (hook >= 0) stretch.length = hook + 1;
-    let { elapsed } = this;
-    let longest = 0;
-    for (const instruction of stretch) {
-      const transfer = transferOf(instruction);
-      elapsed += instruction.cycles + (transfer?.kind === 'branch' ? transfer.extraCycles : 0);
-      const afterTransfer = typeof transfer?.to === 'number' ? liveAt(transfer.to).cycles : 0;
-      longest = Math.max(longest, elapsed + Math.max(afterTransfer, liveAt(instruction.next).cycles));
-    }
-    this.longestTurn = Math.max(this.longestTurn, longest);
-    code.get(CYCLES_LEFT).constant(longest).apply('<= signed').open('if');
-    this.stop(stretch[0].pc + Stop.outOfCycles);
-    code.close();
-    return first + stretch.length;
-  }
-
-  /** Goes on along the path, to `onward`, and leaves the block by every other way. */
-  private transfer(instruction: Instruction, onward: number | undefined): void {
-    const { code } = this;
-    const transfer = transferOf(instruction);
-    if (transfer?.kind === 'jump') {
-      if (transfer.to === onward) return;
-      if (onward !== undefined) this.push(transfer.to).code.constant(onward).apply('!=').open('if');
-      this.goTo(transfer.to, instruction, 0);
-      if (onward !== undefined) code.close();
-      return;
-    }
-    if (transfer) {
-      const pathBranches = transfer.to === onward && onward !== instruction.next;
-      this.push(transfer.condition);
-      if (pathBranches) code.isZero();
-      code.open('if');
-      if (pathBranches) {
-        this.goTo(instruction.next, instruction, 0);
-        code.close();
-        this.count(Cell.taken, instruction);
-        this.elapsed += transfer.extraCycles;
-      } else {
-        this.count(Cell.taken, instruction, false);
-        this.goTo(transfer.to, instruction, transfer.extraCycles);
-        code.close();
-      }
-    }
-    if (onward === undefined) this.goTo(instruction.next, instruction, 0);
-  }
-
-  private count(table: number, { pc }: Instruction, isOnPath = true): void {
-    if (!this.counting) return;
-    const cell = table + 4 * pc;
-    this.code.constant(0).constant(0).load(4, cell).constant(1).apply('+').store(4, cell);
-    if (isOnPath) this.countedOnPath.push(cell);
-  }
-
-  private repeat(): void {
-    const { code, longestTurn, elapsed } = this;
-    this.saveFlags(this.liveAt(this.block.path[0].pc).needed);
-    this.spend(elapsed);
-    if (isIdle(this.block)) {
-      // Skips whole turns, and leaves time for one more.
-      const reserve = longestTurn + 1;
-      code
-        .constant(reserve)
-        .get(CYCLES_LEFT)
-        .apply('<= signed')
-        .get(CALLED_HOOK)
-        .isZero()
-        .apply('&')
-        .open('if');
-      code.get(CYCLES_LEFT).constant(reserve).apply('-').constant(elapsed).apply('/').set(SKIPPED_TURNS);
-      code.get(CYCLES_LEFT).get(SKIPPED_TURNS).constant(elapsed).apply('*').apply('-').set(CYCLES_LEFT);
-      for (const cell of this.countedOnPath)
-        code.constant(0).constant(0).load(4, cell).get(SKIPPED_TURNS).apply('+').store(4, cell);
+  write(): Uint8Array<ArrayBuffer> {
+    const { writer, units } = this;
+    const { code } = writer;
+    const heads = [...units.keys()];
+    writer.set(CYCLES_LEFT, memory(Cell.cyclesLeft, 0, 4));
+    code.open('block', 'elsewhere').open('loop', 'dispatch');
+    // A node's code follows the end of its scope, so a jump forwards is a branch out of that scope.
+    for (const head of heads.toReversed()) code.open('block', head);
+    code.get(ARGUMENT).constant(entryOf(this.region, 0)).apply('-');
+    code.goToOneOf([...heads, 'elsewhere']);
+    for (const { nodes } of units.values()) {
       code.close();
-      code.constant(0).set(CALLED_HOOK);
+      this.unit(nodes);
     }
-    code.goTo('repeat');
+    code.close().close();
+    writer.known = noKnowledge();
+    writer.leave(variable(DESTINATION), ALL_FLAGS);
+    return writer.toModule();
   }
 
-  private stepsThatMatter({ steps, next }: Instruction): Step[] {
-    const kept: Step[] = [];
-    let { needed } = this.liveAt(next);
-    for (const step of steps.toReversed()) {
-      if (step.kind !== 'set' || !(flagBit(step.variable) & ~needed)) kept.unshift(step);
-      needed = neededBefore(step, needed, this.liveAt);
+  private unit(nodes: Node[]): void {
+    const { writer } = this;
+    const { code } = writer;
+    const [head] = nodes;
+    const isLoop = head.sources.some((source) => source.head === head);
+    const isJumpedTo = ({ sources }: Node, index: number): boolean =>
+      sources.length > 1 || sources[0] !== nodes[index - 1];
+    writer.known = noKnowledge();
+    if (isLoop) {
+      this.loadBeforeLoop(nodes);
+      code.open('loop', 'repeat');
     }
-    return kept;
+    for (let index = nodes.length - 1; index > 0; index--)
+      if (isJumpedTo(nodes[index], index)) code.open('block', nodes[index]);
+    nodes.forEach((node, index) => {
+      if (index > 0) {
+        if (isJumpedTo(node, index)) code.close();
+        writer.known = this.knownAt.get(node) as Knowledge;
+      }
+      this.node(node, nodes[index + 1]);
+    });
+    if (isLoop) code.close();
   }
 
-  private step(step: Step, instruction: Instruction): void {
-    const { code } = this;
-    switch (step.kind) {
-      case 'set':
-        this.set(step.variable, step.value);
-        break;
-      case 'store':
-        this.push(step.address).push(step.value);
-        code.store(step.bytes ?? 1, step.base ?? 0);
-        break;
-      case 'require':
-        this.require(step.anyOf, instruction.pc);
-        break;
-      case 'hook':
-        this.callHook(step, instruction.pc);
-        break;
+  /** What one turn of a loop hands to the next then never goes by way of memory. */
+  private loadBeforeLoop(nodes: Node[]): void {
+    const { writer } = this;
+    const inLoop = new Set([nodes[0]]);
+    for (const node of nodes.toReversed())
+      if (node.edges.some((edge) => edge.node && inLoop.has(edge.node))) inLoop.add(node);
+    let [registers, flags, setRegisters, setFlags] = [0, 0, 0, 0];
+    for (const node of nodes) {
+      if (!inLoop.has(node)) continue;
+      const { reads, sets } = node.instruction;
+      registers |= reads.registers & ~setRegisters;
+      flags |= reads.flags & ~setFlags;
+      setRegisters |= sets.registers;
+      setFlags |= sets.flags;
     }
-  }
-
-  private push(value: Value): this {
-    const { code } = this;
-    if (typeof value === 'number') {
-      code.constant(value);
-    } else if (value.kind === 'operation') {
-      this.push(value.left).push(value.right);
-      code.apply(value.operator);
-    } else if (value.kind === 'now') {
-      code
-        .constant(0)
-        .load(4, Cell.deadline)
-        .get(CYCLES_LEFT)
-        .apply('-')
-        .constant(this.instructionEnd)
-        .apply('+');
-    } else if (value.kind === 'memory') {
-      this.push(value.index);
-      code.load(value.bytes, value.base);
-    } else if (this.inLocal.has(value.variable)) {
-      code.get(VARIABLES + value.variable);
-    } else {
-      code
-        .constant(0)
-        .load(...homeOf(value.variable))
-        .tee(VARIABLES + value.variable);
-      this.inLocal.add(value.variable);
-    }
-    return this;
-  }
-
-  private set(variable: number, value: Value): void {
-    this.push(value).code.set(VARIABLES + variable);
-    this.inLocal.add(variable);
-    this.unsavedFlags |= flagBit(variable);
-    if (!flagBit(variable) && variable < FIRST_TEMPORARY) this.save(variable);
-  }
-
-  private save(variable: number): void {
-    this.code
-      .constant(0)
-      .get(VARIABLES + variable)
-      .store(...homeOf(variable));
-  }
-
-  private saveFlags(wanted: number): void {
-    for (let flag = FIRST_FLAG; flag < STACK_POINTER; flag++) {
-      if (flagBit(flag) & this.unsavedFlags & wanted) this.save(flag);
+    for (let number = 0; number <= STACK_POINTER; number++) {
+      const isCarried =
+        number < FIRST_FLAG
+          ? ((registers & setRegisters) >> number) & 1
+          : ((flags & setFlags) >> (number - FIRST_FLAG)) & 1;
+      if (isCarried) writer.push(variable(number)).set(localOf(number));
     }
   }
 
-  /** Only the first condition is always evaluated, so the others may use no variable that it does not. */
-  private require(anyOf: Value[], pc: number): void {
-    for (const condition of anyOf) this.push(condition).code.isZero().open('if');
-    this.stop(pc + Stop.needsInterpreter);
-    for (const _ of anyOf) this.code.close();
+  /** `following` is the node whose code comes next. */
+  private node(node: Node, following: Node | undefined): void {
+    const { writer } = this;
+    const { instruction, edges } = node;
+    const { transfer } = instruction;
+    const giveUp = (): void => writer.leave(node.pc + GAVE_UP, node.neededFlags);
+    if (node.checksTime) {
+      writer.push(variable(CYCLES_LEFT)).constant(writer.known.unspentCycles + node.cyclesAhead);
+      writer.code.apply('<= signed');
+      writer.whenPushed(giveUp);
+    }
+    writer.instruction(instruction, node.stackBytes, neededAfter(node), giveUp);
+    this.count(Cell.runs, node);
+    if (edges.length === 0) return void this.jumpToComputed(node, transfer?.to as Value);
+    if (transfer?.condition === undefined) return void this.follow(node, edges[0], following);
+    const [aside, onward] = edges[0].node === following ? edges.toReversed() : edges;
+    writer.when(aside.isTaken ? transfer.condition : not(transfer.condition), () => this.follow(node, aside));
+    this.follow(node, onward, following);
   }
 
-  /** A condition must use every variable that the arguments do, or they would be loaded on one path only. */
-  private callHook({ hook, args, atCycle, onlyIf, sets }: Extract<Step, { kind: 'hook' }>, pc: number): void {
-    const { code } = this;
-    const sinceStart = this.elapsed + atCycle;
-    if (onlyIf !== undefined) this.push(onlyIf).code.open('if');
-    this.saveFlags(ALL_FLAGS);
-    for (const argument of args) this.push(argument);
-    code.constant(pc).get(CYCLES_LEFT).constant(sinceStart).apply('-').call(hook);
-    code.constant(sinceStart).apply('+').set(CYCLES_LEFT);
-    if (sets !== undefined) this.set(sets, memory(Cell.ioValue));
-    if (onlyIf === undefined) this.unsavedFlags = 0;
-    else code.constant(1).set(CALLED_HOOK).close();
-  }
-
-  private goTo(to: Value, from: Instruction, extraCycles: number): void {
-    const { code } = this;
-    const [start] = this.block.path;
-    this.saveFlags(typeof to === 'number' ? this.liveAt(to).needed : ALL_FLAGS);
-    this.spend(this.elapsed + extraCycles);
-    const number = typeof to === 'number' ? this.numbers.get(to) : undefined;
-    if (number !== undefined) {
-      if (Number(to) > start.pc) code.goTo(number);
-      else code.constant(number).set(BLOCK).goTo('dispatch');
+  private follow(from: Node, { pc, node, extraCycles, isTaken }: Edge, following?: Node): void {
+    const { writer } = this;
+    const { code } = writer;
+    writer.known.unspentCycles += extraCycles;
+    if (isTaken) this.count(Cell.taken, from);
+    if (!node) {
+      writer.store(Cell.lastPc, 0, from.pc);
+      writer.leave(pc, ALL_FLAGS);
       return;
     }
-    code.constant(0).constant(from.pc).store(2, Cell.lastPc);
-    this.push(to).code.set(PC);
-    if (typeof to !== 'number') {
-      code.get(PC).constant(1).apply('<<').load(2, Cell.blocks).set(BLOCK);
+    if (node.isHead || node.sources.length > 1) writer.settle(node.neededFlags);
+    if (!node.isHead) {
+      this.arrive(node);
+      if (node !== following) code.goTo(node);
+    } else if (node === from.head) code.goTo('repeat');
+    else if (node.order > from.head.order) code.goTo(node);
+    else
       code
-        .get(PC)
-        .constant(PAGE_SHIFT)
-        .apply('>>')
-        .constant(start.pc >> PAGE_SHIFT)
-        .apply('==')
-        .goToIf('dispatch');
-    }
-    code.goTo('leave');
+        .constant(this.units.get(node)?.entry as number)
+        .set(ARGUMENT)
+        .goTo('dispatch');
   }
 
-  private spend(cycles: number): void {
-    if (cycles !== 0) this.code.get(CYCLES_LEFT).constant(cycles).apply('-').set(CYCLES_LEFT);
+  private arrive(node: Node): void {
+    const { known } = this.writer;
+    const { registers, flags } = this.knownAt.get(node) ?? known;
+    this.knownAt.set(node, { ...known, registers: known.registers & registers, flags: known.flags & flags });
   }
 
-  private stop(result: number): void {
-    this.saveFlags(ALL_FLAGS);
-    this.spend(this.elapsed);
-    this.code.constant(result).set(PC).goTo('leave');
+  private jumpToComputed(from: Node, to: Value): void {
+    const { writer } = this;
+    writer.set(DESTINATION, to);
+    writer.settle(ALL_FLAGS);
+    writer.store(Cell.lastPc, 0, from.pc);
+    writer
+      .push(memory(Cell.entries, op(variable(DESTINATION), '<<', 2), 4))
+      .set(ARGUMENT)
+      .goTo('dispatch');
+  }
+
+  private count(table: number, { pc }: Node): void {
+    if (this.counts) this.writer.add(table + 4 * pc, 0, 1);
   }
 }

@@ -14,49 +14,61 @@ export interface Statement {
   value: Term;
 }
 
-const parsed = new Map<string, Statement[]>();
+const LEVELS = new Map<string, number>(
+  PRECEDENCE.flatMap((operators, level) => operators.map((operator) => [operator, level] as const)),
+);
 
-export function parseFormula(formula: string): Statement[] {
-  let statements = parsed.get(formula);
-  if (!statements) {
-    statements = formula.split(';').filter(Boolean).map(parseStatement);
-    parsed.set(formula, statements);
+const formulas = new Map<string, Statement[]>();
+/** Many formulas have statements in common. */
+const statements = new Map<string, Statement>();
+
+function remembered<Parsed>(
+  known: Map<string, Parsed>,
+  text: string,
+  parse: (text: string) => Parsed,
+): Parsed {
+  let parsed = known.get(text);
+  if (!parsed) {
+    parsed = parse(text);
+    known.set(text, parsed);
   }
-  return statements;
+  return parsed;
 }
+
+export const parseFormula = (formula: string): Statement[] => remembered(formulas, formula, parseStatements);
+
+const parseStatements = (formula: string): Statement[] =>
+  formula === '' ? [] : formula.split(';').map((text) => remembered(statements, text, parseStatement));
 
 function parseStatement(text: string): Statement {
   const tokens: string[] = text.match(/\w+|<<|>>|==|\S/g) ?? [];
-  const take = (token: string): boolean => tokens[0] === token && tokens.shift() !== undefined;
-
-  const operand = (): Term => {
-    const token = tokens.shift() ?? '';
-    if (token === '(') return termsInBrackets()[0];
-    if (take('(')) return { call: token, args: termsInBrackets() };
-    return /^\d/.test(token) ? Number(token) : token;
-  };
-
-  const termsInBrackets = (): Term[] => {
-    const terms: Term[] = [];
-    while (!take(')')) {
-      if (tokens.length === 0) throw new SyntaxError(`A bracket is left open in "${text}"`);
-      terms.push(term(0));
-      take(',');
-    }
-    return terms;
-  };
-
-  const term = (level: number): Term => {
-    if (level === PRECEDENCE.length) return operand();
-    let left = term(level + 1);
-    for (let operator = PRECEDENCE[level].find(take); operator; operator = PRECEDENCE[level].find(take)) {
-      left = { operator, left, right: term(level + 1) };
-    }
-    return left;
-  };
-
   const assigns = tokens[1] === '=' ? tokens.splice(0, 2)[0] : undefined;
-  const value = term(0);
+  const value = parseTerm(tokens, 0);
   if (tokens.length > 0) throw new SyntaxError(`Unexpected ${tokens[0]} in "${text}"`);
   return { assigns, value };
+}
+
+/** Takes tokens for as long as their operators bind at least as tightly as `loosest`. */
+function parseTerm(tokens: string[], loosest: number): Term {
+  let left = parseOperand(tokens);
+  for (let level = LEVELS.get(tokens[0]) ?? -1; level >= loosest; level = LEVELS.get(tokens[0]) ?? -1) {
+    const operator = tokens.shift() as Operator;
+    left = { operator, left, right: parseTerm(tokens, level + 1) };
+  }
+  return left;
+}
+
+function parseOperand(tokens: string[]): Term {
+  if (tokens[0] === '(') return parseBrackets(tokens)[0];
+  const token = tokens.shift();
+  if (token === undefined) throw new SyntaxError('A formula ends too soon');
+  if (token[0] <= '9') return Number(token);
+  return tokens[0] === '(' ? { call: token, args: parseBrackets(tokens) } : token;
+}
+
+function parseBrackets(tokens: string[]): Term[] {
+  const terms: Term[] = [];
+  // Each turn drops the bracket or the comma before its term.
+  while (tokens.shift() !== ')') if (tokens[0] !== ')') terms.push(parseTerm(tokens, 0));
+  return terms;
 }

@@ -1,61 +1,96 @@
-/** What translated code and the engine agree on. */
+/** What the WebAssembly and the engine agree on. */
 
 /** The translator handles 16-bit data addresses and a 16-bit program counter: any AVR with up to 128 KB of flash. */
 const DATA_SPACE_BYTES = 0x10000;
 export const LARGEST_FLASH_WORDS = 0x10000;
+const LARGEST_IO_BYTES = 0x200;
+
+/** What the stepper keeps for each word of flash, by offset. Form 0 leaves the instruction to the interpreter. */
+export const Field = { form: 0, Rd: 1, Rr: 2, K: 3, A: 4, target: 6, runs: 8, jumps: 12 } as const;
+export const RECORD_SHIFT = 4;
+
+/** A write whose handlers have yet to hear of it, by offset. */
+export const Deferred = { cycle: 0, address: 4, value: 6, changed: 7, bytes: 8 } as const;
+export const DEFERRED_BYTES = 2048 * Deferred.bytes;
+
+// Past the part of a page that the registers take, so that the processor never mistakes one for the other.
+let end = DATA_SPACE_BYTES + 0x200;
+function take(bytes: number): number {
+  end += bytes;
+  return end - bytes;
+}
 
 /** Addresses in the WebAssembly memory. It starts with the chip's data space, which avr8js shares. */
 export const Cell = {
-  /** SREG, a byte for each flag, while translated code runs. */
-  flags: DATA_SPACE_BYTES,
+  /** SREG, a byte for each flag. */
+  flags: take(8),
   /** How many cycles are left before something must happen between two instructions. */
-  cyclesLeft: DATA_SPACE_BYTES + 0x08,
-  /** The instruction that last led out of translated code. */
-  lastPc: DATA_SPACE_BYTES + 0x0c,
-  stackFloor: DATA_SPACE_BYTES + 0x10,
-  interruptPending: DATA_SPACE_BYTES + 0x14,
-  /** How much of the flash LPM may read directly: none while it reads the signature or the fuses. */
-  readableFlashBytes: DATA_SPACE_BYTES + 0x18,
-  /** What `readIo` has just read. */
-  ioValue: DATA_SPACE_BYTES + 0x1c,
+  cyclesLeft: take(4),
   /** The low 32 bits of the cycle that `cyclesLeft` counts down to. */
-  deadline: DATA_SPACE_BYTES + 0x20,
+  deadline: take(4),
+  /** The instruction that ran last, wherever that may matter. */
+  lastPc: take(4),
+  /** Unless it is `NOWHERE`, the stepper enters no region, and stops on arriving here. */
+  stopAt: take(4),
+  /** How many instructions the stepper has run. */
+  steps: take(4),
+  /** What an instruction adds to `runs` and `taken`: more than 1 in a turn that stands for skipped ones. */
+  weight: take(4),
+  /** How many bytes the stack may hold with nothing to note. */
+  stackRoom: take(4),
+  interruptPending: take(4),
+  /** How much of the flash LPM may read directly: none while it reads the signature or the fuses. */
+  readableFlashBytes: take(4),
+  /** What `readIo` has just read. */
+  ioValue: take(4),
   /** A stretch with interrupts off that lasts this many cycles is a record, which the interpreter must note. */
-  maskingLimit: DATA_SPACE_BYTES + 0x24,
-  /** The cycle at which they went off, and then the instruction. Eight more bytes take writes that do not count. */
-  maskedSince: DATA_SPACE_BYTES + 0x28,
-  maskedBy: DATA_SPACE_BYTES + 0x2c,
-  /** `IoMap.plainReads`, and zeros up to the end of the data space. */
-  plainReads: DATA_SPACE_BYTES + 0x100,
-  /** `Instruments.watches`. */
-  watches: 3 * DATA_SPACE_BYTES,
-  /** `CallFrames.entries`. */
-  frames: 4 * DATA_SPACE_BYTES,
-  /** Four bytes for each word of flash, in each of the two: what has yet to be added to `Instruments.counts`. */
-  runs: 8 * DATA_SPACE_BYTES,
-  taken: 8 * DATA_SPACE_BYTES + 4 * LARGEST_FLASH_WORDS,
-  /** Two bytes for each word of flash: the block of its page that starts there, or 0. */
-  blocks: 8 * DATA_SPACE_BYTES + 8 * LARGEST_FLASH_WORDS,
-  flash: 8 * DATA_SPACE_BYTES + 10 * LARGEST_FLASH_WORDS,
+  maskingLimit: take(4),
+  /** The cycle at which they went off, and the instruction. */
+  maskedSince: take(4),
+  maskedBy: take(4),
+  /** How many bytes of `deferred` are in use. */
+  deferredBytes: take(4),
+
+  /** For each address below SRAM: `IoMap.plainReads`, `IoMap.urgentBits`, and two parts of its `writeRule`. */
+  plainReads: take(LARGEST_IO_BYTES),
+  urgentBits: take(2 * LARGEST_IO_BYTES),
+  writable: take(LARGEST_IO_BYTES),
+  stales: take(2 * LARGEST_IO_BYTES),
+  deferred: take(DEFERRED_BYTES),
+
+  /** For each data address: `Instruments.watches` and `CallFrames.entries`. */
+  watches: take(DATA_SPACE_BYTES),
+  frames: take(4 * DATA_SPACE_BYTES),
+
+  /** The rest are for each word of flash. */
+  flash: take(2 * LARGEST_FLASH_WORDS),
+  records: take(LARGEST_FLASH_WORDS << RECORD_SHIFT),
+  /** The unit that starts there, with its region's number from `REGION_SHIFT` up. Or else 0. */
+  entries: take(4 * LARGEST_FLASH_WORDS),
+  /** 1 once its pointer has reached an I/O register. */
+  reachedIo: take(LARGEST_FLASH_WORDS),
+  /** What has yet to be added to `Instruments.counts`. */
+  runs: take(4 * LARGEST_FLASH_WORDS),
+  taken: take(4 * LARGEST_FLASH_WORDS),
 } as const;
 
 const WASM_PAGE_BYTES = 0x10000;
-export const MEMORY_PAGES = Math.ceil((Cell.flash + 2 * LARGEST_FLASH_WORDS) / WASM_PAGE_BYTES);
+export const MEMORY_PAGES = Math.ceil(end / WASM_PAGE_BYTES);
 
-/** Flash is translated a page at a time, each into one function. This has nothing to do with SPM's pages. */
-export const PAGE_SHIFT = 11;
-export const PAGE_WORDS = 1 << PAGE_SHIFT;
+export const NOWHERE = -1;
 
-/** Added to the address that translated code returns. With neither, it has reached code that is not translated. */
-export const Stop = {
-  /** The next block might not finish in the cycles left. */
-  outOfCycles: LARGEST_FLASH_WORDS,
-  /** The interpreter must run this instruction. */
-  needsInterpreter: 2 * LARGEST_FLASH_WORDS,
-} as const;
+/** Regions are numbered from 1 to below this. */
+export const REGION_SLOTS = 64;
+export const REGION_SHIFT = 16;
 
 /**
- * The functions that translated code imports. Each takes an address, a value and a mask, then the instruction's
+ * Added to the address at which WebAssembly stops, if it has given up on the instruction there. A region leaves that
+ * instruction to the stepper, and the stepper leaves it to the interpreter.
+ */
+export const GAVE_UP = LARGEST_FLASH_WORDS;
+
+/**
+ * The functions that WebAssembly imports. Each takes an address, a value and a mask, then the instruction's
  * own address and the cycles left, and returns the cycles left afterwards.
  */
 export const HOOKS = ['readIo', 'writeIo', 'resetWatchdog'] as const;

@@ -1,57 +1,59 @@
 /**
- * Which flags need computing. Most are overwritten before anything reads them. But an interrupt or the
- * end of a run sees all of SREG, so a flag may be left stale only if it is overwritten within a few
- * instructions, and a block starts only if there is time to get that far.
+ * Which flags need computing, and where to check the time. Most flags are overwritten before anything reads them.
+ * But an interrupt or the end of a run sees all of SREG, so a flag may be left stale only if it is overwritten
+ * within a few instructions, and a region goes on only while there is time to get that far.
  */
-import { ALL_FLAGS, flagBit, flagsIn, type Instruction, type Step } from './steps.ts';
+import type { Node } from './region.ts';
+import { ALL_FLAGS } from './steps.ts';
 
-const LOOKAHEAD_INSTRUCTIONS = 5;
+const LOOKAHEAD_INSTRUCTIONS = 6;
+/** Near a deadline, the stepper takes over from the first check that fails. */
+const CHECK_EVERY_INSTRUCTIONS = 14;
 
-export interface LiveFlags {
-  /** The flags whose present values may be seen. */
-  needed: number;
-  /** Every other flag is overwritten within this many cycles. */
-  cycles: number;
+/** The flags that may be seen once a node's instruction has run. */
+export function neededAfter({ edges }: Node): number {
+  let needed = edges.length === 0 ? ALL_FLAGS : 0;
+  for (const { node } of edges) needed |= node ? node.neededFlags : ALL_FLAGS;
+  return needed;
 }
 
-export const UNKNOWN: LiveFlags = { needed: ALL_FLAGS, cycles: 0 };
-
-/** The flags needed before a step, given those needed after it. */
-export function neededBefore(step: Step, after: number, liveAt: (pc: number) => LiveFlags): number {
-  switch (step.kind) {
-    case 'set': {
-      const flag = flagBit(step.variable);
-      return flag & ~after ? after : (after & ~flag) | flagsIn(step.value);
+/** Each round sees one instruction further, since the nodes are in order and each learns from later ones. */
+export function findLiveFlags(nodes: Node[]): void {
+  const unseen = nodes.filter(
+    ({ instruction, stackBytes }) => !instruction.mayGiveUp && !instruction.callsHook && stackBytes === 0,
+  );
+  for (let round = 0; round < LOOKAHEAD_INSTRUCTIONS; round++) {
+    for (const node of unseen) {
+      const { reads, sets, cycles } = node.instruction;
+      const needed = ((neededAfter(node) & ~sets.flags) | reads.flags) & ALL_FLAGS;
+      if (needed === node.neededFlags) continue;
+      let later = 0;
+      for (const edge of node.edges)
+        later = Math.max(later, edge.extraCycles + (edge.node?.staleCycles ?? 0));
+      node.neededFlags = needed;
+      node.staleCycles = cycles + later;
     }
-    case 'store':
-      return after | flagsIn(step.address) | flagsIn(step.value);
-    case 'branch':
-      return after | flagsIn(step.condition) | liveAt(step.to).needed;
-    case 'jump':
-      return typeof step.to === 'number' ? liveAt(step.to).needed : ALL_FLAGS;
-    default:
-      return ALL_FLAGS;
   }
 }
 
-/** The live flags at the start of each instruction. */
-export function findLiveFlags(instructions: Map<number, Instruction>): (pc: number) => LiveFlags {
-  let liveAt = (_: number): LiveFlags => UNKNOWN;
-  for (let depth = 0; depth < LOOKAHEAD_INSTRUCTIONS; depth++) {
-    const deeper = new Map<number, LiveFlags>();
-    for (const [pc, instruction] of instructions) deeper.set(pc, liveFrom(instruction, liveAt));
-    liveAt = (pc) => deeper.get(pc) ?? UNKNOWN;
+export function placeTimeChecks(nodes: Node[]): void {
+  const sinceCheck = new Uint8Array(nodes.length);
+  for (const node of nodes) {
+    let instructions = 0;
+    node.checksTime = node.isHead;
+    for (const source of node.sources) {
+      instructions = Math.max(instructions, sinceCheck[source.order] + 1);
+      node.checksTime ||= source.instruction.callsHook || instructions >= CHECK_EVERY_INSTRUCTIONS;
+    }
+    sinceCheck[node.order] = node.checksTime ? 0 : instructions;
   }
-  return liveAt;
-}
-
-function liveFrom({ steps, next, cycles }: Instruction, liveAt: (pc: number) => LiveFlags): LiveFlags {
-  let { needed, cycles: later } = liveAt(next);
-  for (let i = steps.length - 1; i >= 0; i--) {
-    const step = steps[i];
-    needed = neededBefore(step, needed, liveAt);
-    if (step.kind === 'branch') later = Math.max(later, step.extraCycles + liveAt(step.to).cycles);
-    if (step.kind === 'jump' && typeof step.to === 'number') later = liveAt(step.to).cycles;
+  for (let order = nodes.length - 1; order >= 0; order--) {
+    const { edges, instruction } = nodes[order];
+    let later = 0;
+    for (const { node, extraCycles } of edges) {
+      const ahead = node ? Math.max(node.staleCycles, node.checksTime ? 0 : node.cyclesAhead) : 0;
+      later = Math.max(later, extraCycles + ahead);
+    }
+    nodes[order].cyclesAhead = instruction.cycles + later;
   }
-  return needed === ALL_FLAGS ? UNKNOWN : { needed, cycles: cycles + later };
 }

@@ -1,33 +1,57 @@
 import type { Core } from '../cpu/core.ts';
+import { step } from '../cpu/errata.ts';
 import { NONE } from '../cpu/interrupts.ts';
 import { NOT_YET } from '../cpu/masking.ts';
 import { SREG } from '../cpu/memory-map.ts';
-import { emitDispatcher } from './emit.ts';
-import { Cell, MEMORY_PAGES, PAGE_WORDS } from './layout.ts';
+import { DeferredWrites } from './deferred-writes.ts';
+import { Cell, GAVE_UP, MEMORY_PAGES, NOWHERE, REGION_SLOTS } from './layout.ts';
+import { emitStepper } from './stepper.ts';
 
-/** Keeps the count of cycles left within 32 bits. */
-const LONGEST_RUN_CYCLES = 2 ** 29;
-const INTERRUPT_FLAG_CELL = Cell.flags + 7;
+/** Keeps every count within 32 bits. */
+const LONGEST_CYCLES = 2 ** 29;
 const UNCHANGED = -1;
-const FLAG_WORD = Cell.flags >> 2;
+
+/** The cells, as indices of 32-bit words. */
+const FLAGS = Cell.flags >> 2;
+const CYCLES_LEFT = Cell.cyclesLeft >> 2;
+const DEADLINE = Cell.deadline >> 2;
+const LAST_PC = Cell.lastPc >> 2;
+const STOP_AT = Cell.stopAt >> 2;
+const STEPS = Cell.steps >> 2;
+const STACK_ROOM = Cell.stackRoom >> 2;
+const INTERRUPT_PENDING = Cell.interruptPending >> 2;
+const READABLE_FLASH_BYTES = Cell.readableFlashBytes >> 2;
+const IO_VALUE = Cell.ioValue >> 2;
+const MASKING_LIMIT = Cell.maskingLimit >> 2;
+const MASKED_SINCE = Cell.maskedSince >> 2;
+const MASKED_BY = Cell.maskedBy >> 2;
+const DEFERRED_BYTES = Cell.deferredBytes >> 2;
+/** I is the top byte of the second word of flags. */
+const INTERRUPTS_ON = 1 << 24;
 
 /** From four bits to a word with one in each byte, and back, by one multiplication. */
-const spread = (bits: number): number => (bits * 0x00204081) & 0x01010101;
+const spread = (bits: number): number => Math.imul(bits, 0x00204081) & 0x01010101;
 const gather = (word: number): number => Math.imul(word, 0x01020408) >>> 24;
 
 type HookFunction = (address: number, value: number, mask: number, pc: number, cyclesLeft: number) => number;
+type Run = (argument: number) => number;
 
-/** Where translated code runs: the WebAssembly memory, the table of pages, and the calls back to peripherals. */
+/** A stepper knows nothing of the firmware, so all the boards of a process share it. */
+const steppers = new Map<string, WebAssembly.Module>();
+
+/** Where WebAssembly runs: its memory, its table of regions, and its calls back to the peripherals. */
 export class Machine {
-  /** For each word of flash, the block that starts there, or 0. */
-  readonly blocks: Uint16Array;
+  readonly memory = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
+  /** Whether a peripheral or the interpreter has been called since this was last cleared. */
+  hadHelp = false;
 
-  private readonly memory = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
-  private readonly bytes = new Uint8Array(this.memory.buffer);
   private readonly words = new Int32Array(this.memory.buffer);
-  private readonly pages: WebAssembly.Table;
-  private readonly dispatch: (pc: number) => number;
+  private readonly regions = new WebAssembly.Table({ element: 'anyfunc', initial: REGION_SLOTS });
+  private readonly deferred: DeferredWrites;
+  private stepper: Run;
+  private stepperKind = '';
   private untilTime = 0;
+  private untilCycle = 0;
   private uncollectedCycles = 0;
   /** The cycle that the count of cycles left runs down to. */
   private deadline = 0;
@@ -35,25 +59,50 @@ export class Machine {
   /** Takes the chip's data space into its own memory. Throws where WebAssembly is missing or forbidden. */
   constructor(private readonly cpu: Core) {
     const { buffer } = this.memory;
-    const flashWords = cpu.progMem.length;
-    this.blocks = new Uint16Array(buffer, Cell.blocks, flashWords);
-    this.pages = new WebAssembly.Table({ element: 'anyfunc', initial: Math.ceil(flashWords / PAGE_WORDS) });
-    this.dispatch = this.instantiate(emitDispatcher());
-    cpu.moveData(
-      new Uint8Array(buffer, 0, cpu.data.length),
-      new Uint8Array(buffer, Cell.plainReads, cpu.memory.ramStart),
-      new Int32Array(buffer, Cell.frames, cpu.data.length),
+    const { ramStart } = cpu.memory;
+    this.stepper = this.newStepper();
+    this.deferred = new DeferredWrites(cpu, buffer);
+    cpu.moveData(new Uint8Array(buffer, 0, cpu.data.length));
+    cpu.frames.moveTo(new Int32Array(buffer, Cell.frames, cpu.data.length));
+    cpu.io.moveTables(
+      new Uint8Array(buffer, Cell.plainReads, ramStart),
+      new Uint16Array(buffer, Cell.urgentBits, ramStart),
     );
-    this.copyFlash();
+    const writable = new Uint8Array(buffer, Cell.writable, ramStart);
+    const stales = new Uint16Array(buffer, Cell.stales, ramStart);
+    for (let address = 0; address < ramStart; address++) {
+      const rule = cpu.io.writeRule(address);
+      writable[address] = rule.writable;
+      stales[address] = rule.stales;
+    }
+    this.weigh(1);
+    this.refresh();
   }
 
-  /** The instruction that last led out of translated code. */
-  get lastPc(): number {
-    return this.words[Cell.lastPc >> 2];
+  /** How many instructions the stepper has run since this was last set. */
+  get steps(): number {
+    return this.words[STEPS];
   }
 
-  copyFlash(): void {
-    this.bytes.set(this.cpu.progBytes, Cell.flash);
+  set steps(steps: number) {
+    this.words[STEPS] = steps;
+  }
+
+  /** From now on, the stepper counts each instruction that it runs as so many. */
+  weigh(runs: number): void {
+    this.words[Cell.weight >> 2] = runs;
+  }
+
+  /** After a change to the flash or to the instruments. */
+  refresh(): void {
+    const { instruments, progBytes } = this.cpu;
+    const { buffer } = this.memory;
+    new Uint8Array(buffer, Cell.flash).set(progBytes);
+    if (this.stepperKind !== this.kindOfStepper) this.stepper = this.newStepper();
+    if (!instruments.watches || instruments.watches.buffer === buffer) return;
+    const shared = new Uint8Array(buffer, Cell.watches, instruments.watches.length);
+    shared.set(instruments.watches);
+    instruments.watches = shared;
   }
 
   collectCounts(): void {
@@ -70,48 +119,59 @@ export class Machine {
     }
   }
 
-  install(page: number, module: Uint8Array<ArrayBuffer>, blockStarts: number[]): void {
-    this.adoptWatches();
-    this.pages.set(page, this.instantiate(module));
-    this.remove(page);
-    for (const [index, pc] of blockStarts.entries()) this.blocks[pc] = index + 1;
+  install(region: number, module: Uint8Array<ArrayBuffer>): void {
+    this.regions.set(region, this.instantiate(new WebAssembly.Module(module)));
   }
 
-  remove(page: number): void {
-    this.blocks.fill(0, page * PAGE_WORDS, (page + 1) * PAGE_WORDS);
-  }
-
-  /** Runs translated code from `cpu.pc`. Returns the address that it reached, with any reason for stopping added. */
-  run(untilTime: number): number {
-    const { cpu, bytes, words } = this;
+  /**
+   * Runs from `cpu.pc`: one instruction, and more until the chip has something else to do, `cycles` have passed, or it
+   * arrives at `stopAt` or at code that it does not know. If it gives up on an instruction, the interpreter runs that.
+   */
+  run(untilTime: number, cycles: number, stopAt = NOWHERE): void {
+    const { cpu, words } = this;
+    const { data } = cpu;
     const startCycle = cpu.cycles;
-    const sreg = bytes[SREG];
-    words[FLAG_WORD] = spread(sreg & 0x0f);
-    words[FLAG_WORD + 1] = spread(sreg >> 4);
-    words[Cell.stackFloor >> 2] = cpu.ram.floor;
+    words[FLAGS] = spread(data[SREG] & 0x0f);
+    words[FLAGS + 1] = spread(data[SREG] >> 4);
+    words[STACK_ROOM] = cpu.memory.ramEnd + 1 - cpu.ram.floor;
+    words[STOP_AT] = stopAt;
     this.lendMasking();
     this.untilTime = untilTime;
-    words[Cell.cyclesLeft >> 2] = this.setDeadline();
+    this.untilCycle = startCycle + cycles;
+    words[CYCLES_LEFT] = this.setDeadline(1);
 
-    const result = this.dispatch(cpu.pc);
+    const result = this.stepper(cpu.pc);
 
-    const endCycle = this.deadline - words[Cell.cyclesLeft >> 2];
-    this.uncollectedCycles += endCycle - startCycle;
-    // Before any count can pass 32 bits.
-    if (this.uncollectedCycles > LONGEST_RUN_CYCLES) this.collectCounts();
+    const endCycle = this.deadline - words[CYCLES_LEFT];
     cpu.cycles = endCycle;
-    bytes[SREG] = gather(words[FLAG_WORD]) | (gather(words[FLAG_WORD + 1]) << 4);
+    cpu.pc = result & (GAVE_UP - 1);
+    data[SREG] = gather(words[FLAGS]) | (gather(words[FLAGS + 1]) << 4);
     this.takeBackMasking();
-    return result;
+    if (words[DEFERRED_BYTES] !== 0) this.replayWrites();
+    if (endCycle !== startCycle) cpu.checkDestination(words[LAST_PC]);
+    this.countCycles(endCycle - startCycle);
+    if (result < GAVE_UP) return;
+    this.hadHelp = true;
+    step(cpu);
   }
 
-  private adoptWatches(): void {
-    const { instruments } = this.cpu;
-    const { buffer } = this.memory;
-    if (!instruments.watches || instruments.watches.buffer === buffer) return;
-    const shared = new Uint8Array(buffer, Cell.watches, instruments.watches.length);
-    shared.set(instruments.watches);
-    instruments.watches = shared;
+  /** Of those that the counts stand for. */
+  countCycles(cycles: number): void {
+    this.uncollectedCycles += cycles;
+    if (this.uncollectedCycles > LONGEST_CYCLES) this.collectCounts();
+  }
+
+  private get kindOfStepper(): string {
+    const { memory, instruments } = this.cpu;
+    return JSON.stringify([memory, instruments.counts !== undefined, instruments.watches !== undefined]);
+  }
+
+  private newStepper(): Run {
+    const kind = this.kindOfStepper;
+    const module = steppers.get(kind) ?? new WebAssembly.Module(emitStepper(this.cpu));
+    steppers.set(kind, module);
+    this.stepperKind = kind;
+    return this.instantiate(module);
   }
 
   private lendMasking(): void {
@@ -119,69 +179,71 @@ export class Machine {
     const { sinceCycle } = cpu.masking.current;
     // 32 bits cannot time a very long stretch, so a limit of 0 leaves its end to the interpreter.
     const canTime =
-      cpu.interruptsEnabled || (sinceCycle !== NOT_YET && cpu.cycles - sinceCycle < LONGEST_RUN_CYCLES);
-    words[Cell.maskingLimit >> 2] = canTime
-      ? Math.min(cpu.masking.record.longestCycles, LONGEST_RUN_CYCLES) + 1
-      : 0;
-    words[Cell.maskedSince >> 2] = sinceCycle;
-    words[Cell.maskedBy >> 2] = UNCHANGED;
+      (words[FLAGS + 1] & INTERRUPTS_ON) !== 0 ||
+      (sinceCycle !== NOT_YET && cpu.cycles - sinceCycle < LONGEST_CYCLES);
+    words[MASKING_LIMIT] = canTime ? Math.min(cpu.masking.record.longestCycles, LONGEST_CYCLES) + 1 : 0;
+    words[MASKED_SINCE] = sinceCycle;
+    words[MASKED_BY] = UNCHANGED;
   }
 
   private takeBackMasking(): void {
     const { cpu, words } = this;
-    const pc = words[Cell.maskedBy >> 2];
-    if (pc !== UNCHANGED)
-      cpu.masking.noteOff(pc, cpu.cycles - ((cpu.cycles - words[Cell.maskedSince >> 2]) >>> 0));
+    const pc = words[MASKED_BY];
+    if (pc !== UNCHANGED) cpu.masking.noteOff(pc, cpu.cycles - ((cpu.cycles - words[MASKED_SINCE]) | 0));
   }
 
   /** Returns the cycles left before the chip has something to do between two instructions. */
-  private setDeadline(): number {
-    const { cpu, bytes } = this;
+  private setDeadline(leastCycles: number): number {
+    const { cpu, words } = this;
     const pending = cpu.interrupts.state.next !== NONE;
-    bytes[Cell.interruptPending] = pending ? 1 : 0;
-    this.words[Cell.readableFlashBytes >> 2] = cpu.state.lpmRedirected ? 0 : cpu.memory.flashBytes;
-    const mustStop = cpu.stopRequested || (pending && bytes[INTERRUPT_FLAG_CELL] === 1);
-    const left = mustStop ? 0 : Math.min(cpu.cyclesUntil(this.untilTime), LONGEST_RUN_CYCLES) | 0;
+    words[INTERRUPT_PENDING] = pending ? 1 : 0;
+    words[READABLE_FLASH_BYTES] = cpu.state.lpmRedirected ? 0 : cpu.memory.flashBytes;
+    const mustStop = cpu.stopRequested || (pending && (words[FLAGS + 1] & INTERRUPTS_ON) !== 0);
+    const allowed = mustStop ? 0 : Math.min(cpu.cyclesUntil(this.untilTime), this.untilCycle - cpu.cycles);
+    const left = Math.max(leastCycles, allowed) | 0;
     this.deadline = cpu.cycles + left;
-    this.words[Cell.deadline >> 2] = this.deadline;
+    words[DEADLINE] = this.deadline;
     return left;
   }
 
-  /** Brings the chip to the cycle at which translated code reaches a peripheral. */
+  private replayWrites(): void {
+    const bytes = this.words[DEFERRED_BYTES];
+    this.words[DEFERRED_BYTES] = 0;
+    this.hadHelp = true;
+    this.deferred.replay(bytes, this.cpu.cycles);
+  }
+
+  /** Brings the chip to the cycle at which WebAssembly reaches a peripheral. */
   private arrive(pc: number, cyclesLeft: number): void {
     const { cpu } = this;
+    this.hadHelp = true;
     cpu.pc = pc;
     cpu.cycles = this.deadline - cyclesLeft;
+    if (this.words[DEFERRED_BYTES] !== 0) this.replayWrites();
     cpu.catchUp(0);
   }
 
   private readonly readIo: HookFunction = (address, _value, _mask, pc, cyclesLeft) => {
-    const { io, scheduler, interrupts } = this.cpu;
-    const { nextDue } = scheduler;
-    const { next } = interrupts.state;
     this.arrive(pc, cyclesLeft);
-    this.bytes[Cell.ioValue] = io.read(address);
-    // Most reads, such as of a timer's count, leave the deadline where it was.
-    return scheduler.nextDue === nextDue && interrupts.state.next === next ? cyclesLeft : this.setDeadline();
+    this.words[IO_VALUE] = this.cpu.io.read(address);
+    return this.setDeadline(0);
   };
 
   private readonly writeIo: HookFunction = (address, value, mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
     this.cpu.io.write(address, value, mask);
-    return this.setDeadline();
+    return this.setDeadline(0);
   };
 
   private readonly resetWatchdog: HookFunction = (_address, _value, _mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
     this.cpu.hooks.resetWatchdog();
-    return this.setDeadline();
+    return this.setDeadline(0);
   };
 
-  private instantiate(module: Uint8Array<ArrayBuffer>): (argument: number) => number {
-    const { memory, pages, readIo, writeIo, resetWatchdog } = this;
-    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module), {
-      chip: { memory, pages, readIo, writeIo, resetWatchdog },
-    });
-    return exports.run as (argument: number) => number;
+  private instantiate(module: WebAssembly.Module): Run {
+    const { memory, regions, readIo, writeIo, resetWatchdog } = this;
+    const chip = { memory, regions, readIo, writeIo, resetWatchdog };
+    return new WebAssembly.Instance(module, { chip }).exports.run as Run;
   }
 }

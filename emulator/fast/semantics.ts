@@ -12,8 +12,8 @@
  *
  *   load(a), store(a, v)    memory through a pointer     read(A), write(A, v, mask)   at a fixed address
  *   flash(a)                program memory               resetWatchdog()
- *   push(v), after requireRoomToPush(n)                  pop(), after requireBytesToPop(n)
- *   noteCall(), noteReturn()   keep the record of calls   requireFrame(), requireUsualReturn()   consult it
+ *   push(v), after requireRoomToPush(n)                  stack(n), the byte at SP + n, after requireBytesToPop(n)
+ *   noteCall(), noteReturn()   keep the record of calls   requireFrame(), requireUsualReturn(to)   consult it
  *   jump(to), branch(condition), skip(condition)         a taken branch or skip costs its extra cycles
  *
  * An instruction that meets something rare (a pointer into the registers, a stack about to overflow) is
@@ -71,7 +71,8 @@ const storePreDecrement = (pointer: string): string => `a = ${pointer} - 1; stor
 
 const call = (to: string): string =>
   `requireRoomToPush(2); push(next & 255); push(next >> 8); noteCall(); jump(${to})`;
-const RETURN = 'noteReturn(); high = pop(); low = pop(); jump(high << 8 | low)';
+const leave = (checks: string): string =>
+  `requireBytesToPop(2); to = stack(1) << 8 | stack(2); ${checks}; noteReturn(); SP = SP + 2; jump(to)`;
 
 export const SEMANTICS: Partial<Record<Mnemonic, Semantics>> = {
   // Arithmetic and logic
@@ -109,8 +110,8 @@ export const SEMANTICS: Partial<Record<Mnemonic, Semantics>> = {
   RCALL: row(3, call('target')),
   ICALL: row(3, call('Zp')),
   CALL: row(4, call('target')),
-  RET: row(4, `requireBytesToPop(2); requireUsualReturn(); ${RETURN}`),
-  RETI: row(4, `requireBytesToPop(2); requireFrame(); I = 1; ${RETURN}`),
+  RET: row(4, leave('requireUsualReturn(to)')),
+  RETI: row(4, leave('requireFrame(); I = 1')),
   BRBS: row(1, 'branch(SREGs)'),
   BRBC: row(1, 'branch(SREGs == 0)'),
   CPSE: row(1, 'skip(Rd == Rr)'),
@@ -161,7 +162,7 @@ export const SEMANTICS: Partial<Record<Mnemonic, Semantics>> = {
   'LPM Z': row(3, 'Rd = flash(Zp)'),
   'LPM Z+': row(3, 'a = Zp; Rd = flash(a); Zp = a + 1'),
   PUSH: row(2, 'requireRoomToPush(1); push(Rr)'),
-  POP: row(2, 'requireBytesToPop(1); Rd = pop()'),
+  POP: row(2, 'requireBytesToPop(1); Rd = stack(1); SP = SP + 1'),
 
   NOP: row(1, ''),
   WDR: row(1, 'resetWatchdog()'),

@@ -8,7 +8,7 @@ const Type = { i32: 0x7f, function: 0x60, functionReference: 0x70 } as const;
 const Limits = { minimum: 0, minimumAndMaximum: 1 } as const;
 
 /** Indices into the type section. */
-export const PAGE_TYPE = 0;
+export const RUN_TYPE = 0;
 const HOOK_TYPE = 1;
 
 export const END = 0x0b;
@@ -37,10 +37,10 @@ const PREAMBLE = MAGIC_AND_VERSION.concat(
   section(
     Section.import,
     ...HOOKS.map((hook) => imported(hook, Kind.function, HOOK_TYPE)),
-    imported('pages', Kind.table, Type.functionReference, Limits.minimum, 0),
+    imported('regions', Kind.table, Type.functionReference, Limits.minimum, 0),
     imported('memory', Kind.memory, Limits.minimumAndMaximum, MEMORY_PAGES, MEMORY_PAGES),
   ),
-  section(Section.function, [PAGE_TYPE]),
+  section(Section.function, [RUN_TYPE]),
   section(Section.export, [...name('run'), Kind.function, HOOKS.length]),
 );
 

@@ -1,17 +1,16 @@
 /** Just enough of WebAssembly's instructions. Every value is an i32. */
 import type { Operator } from './formula.ts';
 import { HOOKS, type Hook } from './layout.ts';
-import { END, moduleOf, PAGE_TYPE, unsigned } from './wasm-module.ts';
+import type { Width } from './steps.ts';
+import { END, moduleOf, RUN_TYPE, unsigned } from './wasm-module.ts';
 
-const OPERATORS: Record<Operator | '<= signed' | '!=' | '/', number> = {
+const OPERATORS: Record<Operator | '<= signed', number> = {
   '==': 0x46,
-  '!=': 0x47,
   '<': 0x49,
   '<= signed': 0x4c,
   '+': 0x6a,
   '-': 0x6b,
   '*': 0x6c,
-  '/': 0x6e,
   '&': 0x71,
   '|': 0x72,
   '^': 0x73,
@@ -22,9 +21,11 @@ const LOADS = { 1: 0x2d, 2: 0x2f, 4: 0x28 };
 const STORES = { 1: 0x3a, 2: 0x3b, 4: 0x36 };
 const SCOPES = { block: 0x02, loop: 0x03, if: 0x04 };
 const Opcode = {
+  else: 0x05,
   br: 0x0c,
   brIf: 0x0d,
   brTable: 0x0e,
+  return: 0x0f,
   call: 0x10,
   callIndirect: 0x11,
   localGet: 0x20,
@@ -37,12 +38,14 @@ const NO_RESULT = 0x40;
 const BYTE_ALIGNED = 0;
 const ONLY_TABLE = 0;
 
-export type Width = keyof typeof LOADS;
+/** Anything that tells one scope from the others. */
+type Label = string | object;
 
-/** The body of a function that takes one argument and returns one result. Scopes are known by name. */
+/** The body of a function that takes one argument and returns one result. Scopes are known by label. */
 export class Code {
   private readonly bytes: number[] = [];
-  private readonly scopes: (string | number)[] = [];
+  private readonly depths = new Map<Label, number>();
+  private depth = 0;
 
   constant(value: number): this {
     this.bytes.push(Opcode.constant);
@@ -90,33 +93,44 @@ export class Code {
 
   /** Calls a function of the imported table, which has the type of this one. */
   callFromTable(): this {
-    this.bytes.push(Opcode.callIndirect, PAGE_TYPE, ONLY_TABLE);
+    this.bytes.push(Opcode.callIndirect, RUN_TYPE, ONLY_TABLE);
     return this;
   }
 
-  open(kind: keyof typeof SCOPES, name: string | number = kind): this {
+  open(kind: keyof typeof SCOPES, label?: Label): this {
     this.bytes.push(SCOPES[kind], NO_RESULT);
-    this.scopes.push(name);
+    this.depth++;
+    if (label) this.depths.set(label, this.depth);
+    return this;
+  }
+
+  otherwise(): this {
+    this.bytes.push(Opcode.else);
+    return this;
+  }
+
+  return(): this {
+    this.bytes.push(Opcode.return);
     return this;
   }
 
   close(): this {
     this.bytes.push(END);
-    this.scopes.pop();
+    this.depth--;
     return this;
   }
 
   /** To the end of a block, or the start of a loop. */
-  goTo(scope: string | number): this {
+  goTo(scope: Label): this {
     return this.instruction(Opcode.br, this.depthOf(scope));
   }
 
-  goToIf(scope: string | number): this {
+  goToIf(scope: Label): this {
     return this.instruction(Opcode.brIf, this.depthOf(scope));
   }
 
   /** An index past the end chooses the last. */
-  goToOneOf(scopes: (string | number)[]): this {
+  goToOneOf(scopes: Label[]): this {
     this.instruction(Opcode.brTable, scopes.length - 1);
     for (const scope of scopes) unsigned(this.depthOf(scope), this.bytes);
     return this;
@@ -128,12 +142,15 @@ export class Code {
   }
 
   private instruction(opcode: number, immediate: number): this {
-    this.bytes.push(opcode);
-    unsigned(immediate, this.bytes);
+    if (immediate < 0x80) this.bytes.push(opcode, immediate);
+    else {
+      this.bytes.push(opcode);
+      unsigned(immediate, this.bytes);
+    }
     return this;
   }
 
-  private depthOf(scope: string | number): number {
-    return this.scopes.length - 1 - this.scopes.lastIndexOf(scope);
+  private depthOf(scope: Label): number {
+    return this.depth - (this.depths.get(scope) as number);
   }
 }

@@ -7,7 +7,12 @@ import { seededNoise } from './noise.ts';
 export const ALL_PINS = Array.from({ length: PIN_COUNT }, (_, pin) => pin);
 
 /** A fast engine that translates almost at once. */
-export const eagerEngine = () => new FastEngine(ATMEGA328P.memory, { warmUp: 0, page: 150, again: 300 });
+export const eagerEngine = () =>
+  new FastEngine(ATMEGA328P.memory, { warmUp: 0, reviewSteps: 300, hotRuns: 2, meanRuns: 3 });
+
+/** One that only ever steps. */
+export const steppingEngine = () =>
+  new FastEngine(ATMEGA328P.memory, { warmUp: 0, reviewSteps: Infinity, hotRuns: 0, meanRuns: 0 });
 
 /** A board, and a function that gives all that can be seen of it, with what has happened since the last call. */
 export function observed({ watchedPins = ALL_PINS, ...options }) {

@@ -21,24 +21,21 @@ const slotAddress = (slot: number) => 4 + 4 * slot;
 const blankCpu = (word = 0) =>
   new Uno({ flash: new Uint8Array(new Uint16Array(16384).fill(word).buffer) }).chip.cpu;
 
-/** A chip that has each opcode in a slot of its own, translated if the engine is the fast one. */
+/** A chip that has each opcode in a slot of its own, ready to be run in that way. */
 function chipWith(opcodes: number[], engineName: string) {
   const cpu = blankCpu(BREAK);
   for (const [slot, opcode] of opcodes.entries()) cpu.progMem[slotAddress(slot)] = opcode;
-  const fast =
-    engineName === 'fast' ? new FastEngine(ATMEGA328P.memory, { warmUp: 0, page: 20, again: 20 }) : undefined;
+  const reviewSteps = engineName === 'translated' ? 4 * opcodes.length : Infinity;
+  const thresholds = { warmUp: 0, reviewSteps, hotRuns: 1, meanRuns: 0 };
+  const fast = engineName === 'interpreted' ? undefined : new FastEngine(ATMEGA328P.memory, thresholds);
   const execute = (slot: number, sreg: number) => {
     cpu.pc = slotAddress(slot);
     cpu.data[SREG] = sreg;
     if (fast) fast.run(cpu, cpu.cycles + 3);
     else step(cpu);
   };
-  for (let slot = 0; fast && slot < opcodes.length; slot++) {
-    for (const before = fast.translatedCycles; fast.translatedCycles === before; ) {
-      for (let each = slot; each < opcodes.length; each++) execute(each, 0);
-      if (cpu.cycles > 1e7) throw new Error('It is never translated.');
-    }
-  }
+  for (let round = 0; round < 12; round++) for (const slot of opcodes.keys()) execute(slot, 0);
+  if (fast) expect(fast.work.translatedInstructions).toBe(engineName === 'translated' ? opcodes.length : 0);
   return { data: cpu.data, data16: cpu.data16, execute };
 }
 
@@ -60,7 +57,7 @@ function firstDifference(engine: string, model, operands: number, opcodes: numbe
   }
 }
 
-describe.each(['interpreter', 'fast'])('on the %s engine, over all its operands:', (engine) => {
+describe.each(['interpreted', 'stepped', 'translated'])('%s, over all its operands:', (engine) => {
   test.each(Object.entries(REGISTER_INSTRUCTIONS))('%s', (_, [opcode, model]) => {
     expect(firstDifference(engine, model, 256, [opcode])).toBeUndefined();
   });

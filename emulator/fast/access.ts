@@ -1,0 +1,216 @@
+/** The steps by which an instruction reads and writes the data space. */
+import type { Core } from '../cpu/core.ts';
+import { EVERY_WRITE } from '../cpu/io-map.ts';
+import { FIRST_IO, type MemoryMap, SPH, SPL, SREG } from '../cpu/memory-map.ts';
+import { Cell, DEFERRED_BYTES, Deferred } from './layout.ts';
+import { isVariable } from './operands.ts';
+import type { StepList } from './step-list.ts';
+import {
+  between,
+  FIRST_FLAG,
+  INTERRUPT_FLAG,
+  memory,
+  NOW,
+  not,
+  operation as op,
+  STACK_POINTER,
+  type Value,
+  variable,
+} from './steps.ts';
+
+export interface Circumstances {
+  /** Whether an alarm may be due by the end of the instruction, which then may not touch I/O. Never so in a region. */
+  isLate: Value;
+  /** Whether a pointer may go to an I/O register, as digitalWrite's does, without giving up. */
+  reachesIo: boolean;
+}
+
+/** Whether the stack, from `pointer`, cannot pop so many bytes (or push them, if negative) with nothing to note. */
+export function lacksRoom({ ramStart, ramEnd }: MemoryMap, pointer: Value, bytes: number): Value {
+  if (bytes > 0) return not(between(pointer, ramStart - 1, ramEnd - bytes));
+  return op(memory(Cell.stackRoom, 0, 4), '<', op(op(op(ramEnd, '-', pointer), '&', 0xffff), '+', -bytes));
+}
+
+export class Access {
+  constructor(
+    private readonly list: StepList,
+    private readonly cpu: Core,
+    private readonly pc: Value,
+    private readonly circumstances: Circumstances,
+  ) {}
+
+  /** While a debugger watches any address, an access to that one is left to the interpreter. */
+  requireUnwatched(address: Value): void {
+    if (this.cpu.instruments.watches) this.list.giveUpIf(memory(Cell.watches, op(address, '&', 0xffff)));
+  }
+
+  load(pointer: Value): Value {
+    const { list } = this;
+    const address = list.remember(pointer);
+    if (!this.circumstances.reachesIo) return memory(0, this.inSram(address));
+    const value = list.newTemporary();
+    this.inSramOrIo(
+      address,
+      () => list.set(value, memory(0, address)),
+      () => this.readIo(address, value),
+    );
+    return variable(value);
+  }
+
+  store(pointer: Value, value: Value): void {
+    const { list } = this;
+    const address = list.remember(pointer);
+    if (!this.circumstances.reachesIo) list.store(0, this.inSram(address), value);
+    else
+      this.inSramOrIo(
+        address,
+        () => list.store(0, address, value),
+        () => this.writeIo(address, value, 0xff),
+      );
+  }
+
+  /** At an address in the opcode. */
+  read(operand: Value): Value {
+    const { list, cpu } = this;
+    const address = list.remember(operand);
+    this.requireUnwatched(address);
+    if (typeof address === 'number' && isVariable(address)) return this.readVariable(address);
+    if (typeof address === 'number' && !cpu.io.mayCallOnRead(address)) return memory(address);
+    const value = list.newTemporary();
+    list.when(
+      op(address, '<', cpu.memory.ramStart),
+      () => this.readIo(address, value),
+      () => list.set(value, memory(0, address)),
+    );
+    return variable(value);
+  }
+
+  write(operand: Value, value: Value, mask: Value): void {
+    const { list, cpu } = this;
+    const address = list.remember(operand);
+    this.requireUnwatched(address);
+    if (typeof address === 'number' && isVariable(address)) this.writeVariable(address, value);
+    else
+      list.when(
+        op(address, '<', cpu.memory.ramStart),
+        () => this.writeIo(address, value, mask),
+        () => list.store(0, address, value),
+      );
+  }
+
+  /** Call it before setting I. */
+  switchInterrupts(on: Value): void {
+    const { list } = this;
+    const wereOn = list.get(INTERRUPT_FLAG);
+    const noteOff = (): void => {
+      list.store(Cell.maskedSince, 0, NOW, 4);
+      list.store(Cell.maskedBy, 0, this.pc, 4);
+    };
+    // The interpreter makes an interrupt wait one instruction more, and notes a record time without any.
+    const checkOn = (): void => {
+      const lasted = op(NOW, '-', memory(Cell.maskedSince, 0, 4));
+      const mayInterrupt = op(this.circumstances.isLate, '|', memory(Cell.interruptPending));
+      list.giveUpIf(op(mayInterrupt, '|', not(op(lasted, '<', memory(Cell.maskingLimit, 0, 4)))));
+    };
+    list.when(op(wereOn, '^', on), () => list.when(on, checkOn, noteOff));
+  }
+
+  private inSram(address: Value): Value {
+    const { ramStart, ramEnd } = this.cpu.memory;
+    this.requireUnwatched(address);
+    this.list.require(between(address, ramStart, ramEnd));
+    return address;
+  }
+
+  private inSramOrIo(address: Value, inSram: () => void, inIo: () => void): void {
+    const { list } = this;
+    const { ramStart, ramEnd } = this.cpu.memory;
+    this.requireUnwatched(address);
+    list.when(between(address, ramStart, ramEnd), inSram, () => {
+      list.giveUpIf(op(not(between(address, FIRST_IO, ramStart - 1)), '|', between(address, SPL, SREG)));
+      if (typeof this.pc !== 'number') list.store(Cell.reachedIo, this.pc, 1);
+      inIo();
+    });
+  }
+
+  /** Reads like memory, unless the register needs its peripheral just now. */
+  private readIo(address: Value, into: number): void {
+    const { list } = this;
+    list.giveUpIf(this.circumstances.isLate);
+    list.when(
+      not(memory(Cell.plainReads, address)),
+      () => {
+        list.hook('readIo', [address, 0, 0, this.pc], list.instruction.cycles - 1);
+        list.set(into, memory(Cell.ioValue));
+      },
+      () => list.set(into, memory(0, address)),
+    );
+  }
+
+  /** Calls the peripheral only if it has to hear of this write now. */
+  private writeIo(address: Value, value: Value, mask: Value): void {
+    const { list } = this;
+    const { io } = this.cpu;
+    list.giveUpIf(this.circumstances.isLate);
+    const call = (): void => list.hook('writeIo', [address, value, mask, this.pc], list.instruction.cycles);
+    const differences = (writable: Value): Value =>
+      op(op(memory(0, address), '^', value), '&', op(mask, '&', writable));
+    if (typeof address !== 'number') {
+      this.changeIo(address, differences(memory(Cell.writable, address)), call);
+      return;
+    }
+    const { toggles, hearsEveryWrite, writable } = io.writeRule(address);
+    if (io.isPlainMemory(address)) list.store(0, address, op(memory(address), '^', differences(writable)));
+    else if (toggles !== undefined)
+      this.changeIo(toggles, op(op(value, '&', mask), '&', io.writeRule(toggles).writable), call);
+    else if (hearsEveryWrite) call();
+    else this.changeIo(address, differences(writable), call);
+  }
+
+  private changeIo(address: Value, bits: Value, callPeripheral: () => void): void {
+    const { list } = this;
+    const changed = list.remember(bits);
+    const used = list.remember(memory(Cell.deferredBytes, 0, 4));
+    const isUrgent = op(op(changed, '|', EVERY_WRITE), '&', memory(Cell.urgentBits, op(address, '<<', 1), 2));
+    list.when(op(op(used, '==', DEFERRED_BYTES), '|', isUrgent), callPeripheral, () =>
+      list.when(changed, () => this.defer(address, changed, used)),
+    );
+  }
+
+  private defer(address: Value, changed: Value, used: Value): void {
+    const { list } = this;
+    const value = list.remember(op(memory(0, address), '^', changed));
+    list.store(0, address, value);
+    list.store(Cell.plainReads, memory(Cell.stales, op(address, '<<', 1), 2), 0);
+    list.store(Cell.deferred + Deferred.cycle, used, NOW, 4);
+    list.store(Cell.deferred + Deferred.address, used, address, 2);
+    list.store(Cell.deferred + Deferred.value, used, value);
+    list.store(Cell.deferred + Deferred.changed, used, changed);
+    list.store(Cell.deferredBytes, 0, op(used, '+', Deferred.bytes), 4);
+  }
+
+  private readVariable(address: number): Value {
+    const { list } = this;
+    if (address === SPL) return op(list.get(STACK_POINTER), '&', 0xff);
+    if (address === SPH) return op(list.get(STACK_POINTER), '>>', 8);
+    let sreg: Value = 0;
+    for (let bit = 0; bit < 8; bit++) sreg = op(sreg, '|', op(list.get(FIRST_FLAG + bit), '<<', bit));
+    return sreg;
+  }
+
+  private writeVariable(address: number, operand: Value): void {
+    const { list } = this;
+    const value = list.remember(operand);
+    list.giveUpIf(this.circumstances.isLate);
+    if (address === SREG) {
+      this.switchInterrupts(op(value, '>>', 7));
+      for (let bit = 0; bit < 8; bit++) list.set(FIRST_FLAG + bit, op(op(value, '>>', bit), '&', 1));
+    } else if (address === SPH) {
+      list.set(STACK_POINTER, op(op(list.get(STACK_POINTER), '&', 0xff), '|', op(value, '<<', 8)));
+    } else {
+      const pointer = list.remember(op(op(list.get(STACK_POINTER), '&', 0xff00), '|', value));
+      list.giveUpIf(lacksRoom(this.cpu.memory, pointer, 0));
+      list.set(STACK_POINTER, pointer);
+    }
+  }
+}

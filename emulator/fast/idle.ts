@@ -1,0 +1,121 @@
+/**
+ * Skips the turns of a loop that only waits. If the CPU comes back to the same instruction with every register and
+ * every byte of memory as it was, and has called no peripheral, it will go round in just that way until an alarm. That
+ * holds for a loop of any shape: one that polls a flag, and a whole `loop()` that watches `millis()`.
+ */
+import type { Core } from '../cpu/core.ts';
+import type { Machine } from './machine.ts';
+
+/** A shorter wait is quicker to run than to look into. */
+const SHORTEST_WAIT_CYCLES = 2048;
+const LONGEST_LOOK_CYCLES = 4096;
+/** Time for a short interrupt handler to end. It doubles with each look that fails. */
+const FIRST_DELAY_CYCLES = 128;
+const LONGEST_DELAY_CYCLES = 1 << 16;
+
+/**
+ * Looking is paid for from a credit, in cycles of translated code. Cycles that are skipped add to it in full, and those
+ * that run add a small share. So firmware that never waits loses no more than that share.
+ */
+const Cost = { look: 500, arrival: 150, steppedCycle: 6 } as const;
+const SHARE_OF_RUNNING = 1 / 128;
+const MOST_CREDIT = 1 << 18;
+
+export class IdleLoops {
+  skippedCycles = 0;
+
+  private readonly state: Int32Array;
+  private readonly earlier: Int32Array;
+  private credit = 0;
+  private delayCycles = FIRST_DELAY_CYCLES;
+
+  constructor(
+    private readonly cpu: Core,
+    private readonly machine: Machine,
+  ) {
+    this.state = new Int32Array(machine.memory.buffer, 0, Math.ceil(cpu.data.length / 4));
+    this.earlier = new Int32Array(this.state.length);
+  }
+
+  /** As `Machine.run`, for as long as it sees fit. */
+  run(untilTime: number): void {
+    const { cpu, machine, delayCycles } = this;
+    const startCycle = cpu.cycles;
+    const wantsLook = this.credit > 0 && cpu.cyclesUntil(untilTime) > delayCycles + SHORTEST_WAIT_CYCLES;
+    if (!wantsLook) this.delayCycles = FIRST_DELAY_CYCLES;
+    machine.run(untilTime, wantsLook ? delayCycles : LONGEST_DELAY_CYCLES);
+    const cycles = cpu.cycles - startCycle;
+    if (this.credit < MOST_CREDIT) this.credit += cycles * SHARE_OF_RUNNING;
+    if (wantsLook && cycles >= delayCycles) this.look(untilTime);
+  }
+
+  private look(untilTime: number): void {
+    const { cpu } = this;
+    const waitCycles = cpu.cyclesUntil(untilTime);
+    if (waitCycles < SHORTEST_WAIT_CYCLES) return;
+    const startCycle = cpu.cycles;
+    const turnCycles = this.findTurn(untilTime, startCycle + Math.min(waitCycles / 4, LONGEST_LOOK_CYCLES));
+    this.credit -= Cost.look + (cpu.cycles - startCycle) * Cost.steppedCycle;
+    this.delayCycles = turnCycles ? FIRST_DELAY_CYCLES : Math.min(2 * this.delayCycles, LONGEST_DELAY_CYCLES);
+    if (turnCycles) this.skip(untilTime, turnCycles);
+  }
+
+  /** Returns the cycles of a turn that has just changed nothing, or 0. This is Brent's way of finding a cycle. */
+  private findTurn(untilTime: number, lastCycle: number): number {
+    const { cpu, state, earlier } = this;
+    for (let arrivals = 1; ; arrivals *= 2) {
+      const startCycle = cpu.cycles;
+      earlier.set(state);
+      for (let arrival = 0; arrival < arrivals; arrival++) {
+        this.credit -= Cost.arrival;
+        if (!this.comeRound(untilTime, lastCycle)) return 0;
+        if (this.isUnchanged()) return cpu.cycles - startCycle;
+      }
+    }
+  }
+
+  /** Steps until the CPU is back at this instruction. Returns whether it got there with no help from outside. */
+  private comeRound(untilTime: number, lastCycle: number): boolean {
+    const { cpu, machine } = this;
+    const { pc, cycles } = cpu;
+    if (cycles >= lastCycle || !cpu.mayGoOn(untilTime)) return false;
+    machine.hadHelp = false;
+    machine.run(untilTime, Math.ceil(lastCycle - cycles), pc);
+    return !machine.hadHelp && cpu.pc === pc && cpu.cycles > cycles;
+  }
+
+  private isUnchanged(): boolean {
+    const { state, earlier } = this;
+    for (let i = 0; i < state.length; i++) if (state[i] !== earlier[i]) return false;
+    return true;
+  }
+
+  private skip(untilTime: number, turnCycles: number): void {
+    const { cpu, machine } = this;
+    const isCounting = cpu.instruments.counts !== undefined;
+    // The first turn may have begun in a shorter stretch with interrupts off than the others, and so missed a record.
+    if (isCounting && !this.turn(untilTime, turnCycles)) return;
+    // For the same reason, and to stand for the others in the counts, a whole turn is left to run.
+    const waitCycles = Math.min(cpu.cyclesUntil(untilTime), 2 ** 28);
+    const turns = Math.floor((waitCycles - 1) / turnCycles) - 1;
+    if (turns <= 0) return;
+    const cycles = turns * turnCycles;
+    const { current } = cpu.masking;
+    if (current.sinceCycle > cpu.cycles - turnCycles) current.sinceCycle += cycles;
+    cpu.cycles += cycles;
+    this.skippedCycles += cycles;
+    this.credit = Math.min(this.credit + cycles, MOST_CREDIT);
+    if (!isCounting) return;
+    machine.weigh(turns + 1);
+    this.turn(untilTime, turnCycles);
+    machine.weigh(1);
+    machine.countCycles(cycles);
+  }
+
+  private turn(untilTime: number, turnCycles: number): boolean {
+    const { cpu } = this;
+    const endCycle = cpu.cycles + turnCycles;
+    while (cpu.cycles < endCycle) if (!this.comeRound(untilTime, endCycle + 1)) return false;
+    return true;
+  }
+}

@@ -1,0 +1,96 @@
+import type { Hook } from './layout.ts';
+import {
+  FIRST_FLAG,
+  FIRST_TEMPORARY,
+  type Instruction,
+  not,
+  STACK_POINTER,
+  type Step,
+  type Value,
+  variable,
+  type Width,
+} from './steps.ts';
+
+/** Collects one instruction's steps, and keeps account of what they read, set and risk. */
+export class StepList {
+  readonly instruction: Instruction;
+
+  private steps: Step[] = [];
+  private temporaries = 0;
+
+  constructor(cycles: number, next: Value) {
+    this.instruction = {
+      cycles,
+      next,
+      stackBytes: 0,
+      steps: this.steps,
+      transfer: undefined,
+      reads: { registers: 0, flags: 0 },
+      sets: { registers: 0, flags: 0 },
+      mayGiveUp: false,
+      callsHook: false,
+    };
+  }
+
+  get(number: number): Value {
+    const { reads, sets } = this.instruction;
+    if (number < FIRST_FLAG) reads.registers |= (1 << number) & ~sets.registers;
+    else if (number <= STACK_POINTER) reads.flags |= (1 << (number - FIRST_FLAG)) & ~sets.flags;
+    return variable(number);
+  }
+
+  set(number: number, value: Value): void {
+    const { sets } = this.instruction;
+    if (number < FIRST_FLAG) sets.registers |= 1 << number;
+    else if (number <= STACK_POINTER) sets.flags |= 1 << (number - FIRST_FLAG);
+    this.steps.push({ kind: 'set', variable: number, value });
+  }
+
+  newTemporary(): number {
+    return FIRST_TEMPORARY + this.temporaries++;
+  }
+
+  /** The same value, worked out just once. */
+  remember(value: Value): Value {
+    if (typeof value === 'number' || value.kind === 'variable') return value;
+    const temporary = this.newTemporary();
+    this.set(temporary, value);
+    return variable(temporary);
+  }
+
+  store(base: number, index: Value, value: Value, bytes: Width = 1): void {
+    this.steps.push({ kind: 'store', base, index, bytes, value });
+  }
+
+  /** If the condition is known already, only that branch's steps are made. */
+  when(condition: Value, ifSo: () => void, ifNot?: () => void): void {
+    if (typeof condition === 'number') {
+      (condition ? ifSo : ifNot)?.();
+      return;
+    }
+    const outer = this.steps;
+    const step: Step = { kind: 'if', condition, yes: [], no: [] };
+    outer.push(step);
+    this.steps = step.yes;
+    ifSo();
+    this.steps = step.no;
+    ifNot?.();
+    this.steps = outer;
+  }
+
+  giveUpIf(condition: Value): void {
+    this.when(condition, () => {
+      this.instruction.mayGiveUp = true;
+      this.steps.push({ kind: 'giveUp' });
+    });
+  }
+
+  require(condition: Value): void {
+    this.giveUpIf(not(condition));
+  }
+
+  hook(hook: Hook, args: Value[], atCycle: number): void {
+    this.instruction.callsHook = true;
+    this.steps.push({ kind: 'hook', hook, args, atCycle });
+  }
+}

@@ -1,0 +1,155 @@
+/**
+ * The stepper: one WebAssembly function that runs any instruction, with its operands taken from a table. It can start
+ * and stop anywhere, so it runs the last cycles before an alarm and the first after an interrupt. It also runs, and
+ * counts, the code that is not yet worth translating, and it calls the regions that are.
+ */
+import type { Core } from '../cpu/core.ts';
+import { SPH, SPL, SREG } from '../cpu/memory-map.ts';
+import type { Mnemonic } from '../cpu/opcodes.ts';
+import { Cell, Field, GAVE_UP, NOWHERE, RECORD_SHIFT, REGION_SHIFT } from './layout.ts';
+import { lower } from './lower.ts';
+import { isVariable, type Operands } from './operands.ts';
+import { SEMANTICS, type Semantics } from './semantics.ts';
+import {
+  ALL_FLAGS,
+  CYCLES_LEFT,
+  FIRST_SPARE,
+  memory,
+  operation as op,
+  type Value,
+  variable,
+  type Width,
+} from './steps.ts';
+import { ARGUMENT, localOf, noKnowledge, Writer } from './writer.ts';
+
+const PC = FIRST_SPARE;
+/** Where the instruction's record lies in the table. */
+const RECORD = FIRST_SPARE + 1;
+const STOP_AT = FIRST_SPARE + 2;
+const STEPS = FIRST_SPARE + 3;
+const ENTRY = FIRST_SPARE + 4;
+
+const field = (offset: number, bytes: Width = 1): Value =>
+  memory(Cell.records + offset, variable(RECORD), bytes);
+
+/** A form is a piece of the stepper. A mnemonic has several if an operand chooses among variables. */
+function formsOf(mnemonic: Mnemonic): Operands[] {
+  const form = (s: number, A = field(Field.A, 2)): Operands => ({
+    mnemonic,
+    pc: variable(PC),
+    Rd: field(Field.Rd),
+    Rr: field(Field.Rr),
+    K: field(Field.K),
+    A,
+    target: field(Field.target, 2),
+    s,
+  });
+  if (SEMANTICS[mnemonic]?.formula.includes('SREGs')) return Array.from({ length: 8 }, (_, s) => form(s));
+  if (mnemonic === 'IN' || mnemonic === 'OUT') return [form(0), form(0, SPL), form(0, SPH), form(0, SREG)];
+  return [form(0)];
+}
+
+let catalogue: { forms: Operands[]; firstOf: Map<Mnemonic, number> } | undefined;
+
+function allForms(): NonNullable<typeof catalogue> {
+  if (catalogue) return catalogue;
+  catalogue = { forms: [], firstOf: new Map() };
+  for (const mnemonic of Object.keys(SEMANTICS) as Mnemonic[]) {
+    catalogue.firstOf.set(mnemonic, catalogue.forms.length + 1);
+    catalogue.forms.push(...formsOf(mnemonic));
+  }
+  return catalogue;
+}
+
+/** From 1. */
+export function formNumber({ mnemonic, A, s }: Operands<number>): number {
+  const namesVariable = (mnemonic === 'IN' || mnemonic === 'OUT') && isVariable(A);
+  return (allForms().firstOf.get(mnemonic) as number) + (namesVariable ? 1 + A - SPL : s);
+}
+
+/** A function from the address at which to start to the one at which it stopped. */
+export function emitStepper(cpu: Core): Uint8Array<ArrayBuffer> {
+  const { forms } = allForms();
+  const writer = new Writer(cpu.memory);
+  const { code } = writer;
+  code.get(ARGUMENT).set(localOf(PC));
+  writer.set(CYCLES_LEFT, memory(Cell.cyclesLeft, 0, 4));
+  writer.set(STOP_AT, memory(Cell.stopAt, 0, 4));
+
+  code.open('block', 'stop').open('block', 'giveUp').open('loop', 'next').open('block', 'done');
+  enterRegions(writer);
+  writer.set(RECORD, op(variable(PC), '<<', RECORD_SHIFT));
+  writer.add(Cell.records + Field.runs, variable(RECORD), 1);
+  writer.set(STEPS, op(variable(STEPS), '+', 1));
+  // The code of a form follows the end of its scope.
+  for (const form of forms.toReversed()) code.open('block', form);
+  writer.push(field(Field.form)).goToOneOf(['stop', ...forms]);
+  for (const form of forms) {
+    code.close();
+    writeForm(writer, cpu, form);
+  }
+  code.close();
+  stopIfOutOfCycles(writer);
+  writer.push(op(variable(PC), '^', variable(STOP_AT))).goToIf('next');
+  code.goTo('stop').close().close();
+
+  writer.set(PC, op(variable(PC), '+', GAVE_UP));
+  code.close();
+  writer.add(Cell.steps, 0, variable(STEPS));
+  writer.leave(variable(PC), ALL_FLAGS);
+  return writer.toModule();
+}
+
+function stopIfOutOfCycles(writer: Writer): void {
+  writer.push(variable(CYCLES_LEFT)).constant(0).apply('<= signed').goToIf('stop');
+}
+
+/** Runs any region that starts here, and goes on below only with an instruction that it has to step. */
+function enterRegions(writer: Writer): void {
+  const { code } = writer;
+  writer.set(ENTRY, memory(Cell.entries, op(variable(PC), '<<', 2), 4));
+  writer.when(variable(ENTRY), () =>
+    writer.when(op(variable(STOP_AT), '==', NOWHERE), () => {
+      writer.store(Cell.cyclesLeft, 0, variable(CYCLES_LEFT));
+      writer.push(variable(ENTRY));
+      writer
+        .push(op(variable(ENTRY), '>>', REGION_SHIFT))
+        .callFromTable()
+        .set(localOf(ENTRY));
+      writer.set(CYCLES_LEFT, memory(Cell.cyclesLeft, 0, 4));
+      writer.set(PC, op(variable(ENTRY), '&', GAVE_UP - 1));
+      stopIfOutOfCycles(writer);
+      writer.push(op(variable(ENTRY), '<', GAVE_UP));
+      code.goToIf('next');
+    }),
+  );
+}
+
+function writeForm(writer: Writer, cpu: Core, form: Operands): void {
+  const { code } = writer;
+  const { cycles } = SEMANTICS[form.mnemonic] as Semantics;
+  const isLate = op(variable(CYCLES_LEFT), '<', cycles + 1);
+  const instruction = lower(cpu, form, { isLate, reachesIo: true });
+  const { transfer, next } = instruction;
+  const count = (table: number): void => {
+    if (cpu.instruments.counts) writer.add(table, op(variable(PC), '<<', 2), memory(Cell.weight, 0, 4));
+  };
+  const goTo = (pc: Value): void => {
+    writer.set(PC, pc);
+    code.goTo('done');
+  };
+
+  writer.known = noKnowledge();
+  writer.instruction(instruction, instruction.stackBytes, ALL_FLAGS, () => code.goTo('giveUp'));
+  writer.settle(ALL_FLAGS);
+  writer.store(Cell.lastPc, 0, variable(PC));
+  count(Cell.runs);
+  if (transfer?.condition === undefined) return void goTo(transfer ? transfer.to : next);
+  writer.when(transfer.condition, () => {
+    count(Cell.taken);
+    writer.add(Cell.records + Field.jumps, variable(RECORD), 1);
+    writer.set(CYCLES_LEFT, op(variable(CYCLES_LEFT), '-', transfer.extraCycles));
+    goTo(transfer.to);
+  });
+  goTo(next);
+}
