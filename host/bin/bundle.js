@@ -29,7 +29,9 @@ function bundle(root, entry, leftOut) {
     entryPoints: [entry],
     external: [...UNBUNDLED, ...leftOut],
     define: { 'import.meta.url': 'moduleUrl', 'performance.now': 'uptimeMs' },
-    tsconfigRaw: {},
+    // V8 runs the emulator much faster if no field starts as undefined, and constants are written out where they are used.
+    tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
+    minifySyntax: true,
     platform: 'node',
     target: 'node20',
     mainFields: ['module', 'main'],

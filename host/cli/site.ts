@@ -37,7 +37,7 @@ async function bundle(
     bundle: true,
     minify: true,
     target: ['chrome123', 'firefox120', 'safari17.5'],
-    tsconfigRaw: {},
+    tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
     ...options,
     write: false,
   });
