@@ -55,6 +55,7 @@ export class PlacedPart implements Api.Part {
   /** Its supply and ground pins, or none. */
   private readonly power: readonly string[];
   private readonly supply;
+  private readonly warned = new Map<string, string>();
   private building = true;
 
   constructor(
@@ -241,6 +242,9 @@ export class PlacedPart implements Api.Part {
   }
 
   warn(word: string, message: string): void {
+    // A part may say the same at every edge, and putting the text together takes longer than the edge.
+    if (this.warned.get(message) === word) return;
+    if (!this.kernel.isReplaying) this.warned.set(message, word);
     this.kernel.warnOfCircuit(word, `${this.id} ${message}`);
   }
 

@@ -29,10 +29,14 @@ export class Driver {
   drive(volts: number, strength: Strength, ohms = 1, time = this.kernel.scheduler.now): void {
     const { state } = this;
     if (strength !== state.strength || ohms !== state.ohms) this.rewire(volts, strength, ohms, time);
-    else if (volts !== state.volts) {
-      state.volts = volts;
-      this.net.voltsChanged(this, time);
-    }
+    else this.setVolts(volts, time);
+  }
+
+  /** With the same strength and resistance as before. */
+  setVolts(volts: number, time: number): void {
+    if (volts === this.state.volts) return;
+    this.state.volts = volts;
+    this.net.voltsChanged(this, volts, time);
   }
 
   release(): void {

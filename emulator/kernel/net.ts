@@ -46,7 +46,8 @@ export class Net {
   /** A driver that is known to be stronger than all the others, and to have no other output to fight. */
   private strongest: Driver | undefined = undefined;
   private watched = false;
-  private heard = false;
+  /** The place of the first watcher that is on, or -1. Most pins have several that are off. */
+  private firstHearer = -1;
   /** Some watcher must hear each change as it happens. */
   private urgent = false;
 
@@ -205,12 +206,11 @@ export class Net {
   /** Looks at the watchers' switches again, after a reset or a restore has moved them. */
   recount(alwaysTell: boolean): void {
     const wasWatched = this.watched;
-    this.heard = false;
+    this.firstHearer = this.watchers.findIndex(({ state }) => state.on);
     this.urgent = false;
     this.watched = this.network !== undefined;
     for (const { state, passive } of this.watchers) {
       if (!state.on) continue;
-      this.heard = true;
       this.urgent ||= !state.lazy;
       this.watched ||= !passive;
     }
@@ -220,12 +220,11 @@ export class Net {
   }
 
   /** The driver has kept its strength and its resistance. */
-  voltsChanged(driver: Driver, time: number): void {
+  voltsChanged(driver: Driver, volts: number, time: number): void {
     if (driver !== this.strongest) {
       this.resolve(time);
       return;
     }
-    const { volts } = driver.state;
     this.own.volts = volts;
     if (this.network) this.network.resolve(time);
     else this.settle(volts, time);
@@ -281,12 +280,12 @@ export class Net {
       state.changedAt = time;
       this.stir();
     }
-    if (this.heard) this.circuit.announce(this, high, isEdge, time);
+    if (this.firstHearer >= 0) this.circuit.announce(this, high, isEdge, time);
   }
 
   deliver(high: boolean, isEdge: boolean, time: number): void {
     const { watchers } = this;
-    for (let i = 0; i < watchers.length; i++) {
+    for (let i = this.firstHearer; i >= 0 && i < watchers.length; i++) {
       const { state, analog, listener } = watchers[i];
       if (state.on && (isEdge || analog)) listener(high, time);
     }

@@ -57,7 +57,7 @@ export class Port implements Peripheral {
       toggles: PORT,
       afterWrite: (_, ones) => {
         this.output.value ^= ones & mask;
-        this.update(ones & mask);
+        this.changeOutputs(ones & mask);
       },
     });
     this.direction = io.define(DDR, {
@@ -70,7 +70,7 @@ export class Port implements Peripheral {
       writable: mask,
       onlyChanges: true,
       stales: PIN,
-      afterWrite: (old) => this.update(old ^ this.output.value),
+      afterWrite: (old) => this.changeOutputs(old ^ this.output.value),
     });
     this.control = io.define(MCUCR, { writable: PUD, afterWrite: () => this.update(mask) });
     this.pins = nets.map((net, bit) => new Pin(mcu, this, net, 1 << bit));
@@ -90,6 +90,7 @@ export class Port implements Peripheral {
   }
 
   inputsChanged(bits: number): void {
+    if ((bits & ~this.stirredBits) === 0) return;
     this.stirredBits |= bits;
     this.input.markStale();
   }
@@ -113,6 +114,14 @@ export class Port implements Peripheral {
     this.input.value = this.levels;
     if (this.stirredBits === 0) this.input.markFresh();
     return this.levels;
+  }
+
+  private changeOutputs(changed: number): void {
+    if (changed === 0) return;
+    const pin = this.pins[lowestBit(changed)];
+    // One plain output is the usual case, and has no others to wait for.
+    if (changed === pin.mask && pin.followsPort) pin.swing(this.output.has(changed), this.mcu.kernel.now);
+    else this.update(changed);
   }
 
   private changeDirections(changed: number): void {
@@ -141,7 +150,7 @@ export class Pin {
     readonly net: Net,
     readonly mask: number,
   ) {
-    this.state = mcu.domain.state({ inputEnabled: true });
+    this.state = mcu.domain.state({ inputEnabled: true, followsPort: false });
     this.driver = net.driver();
     net.onLagReview(() => port.defer(mask, net.mayLag(this.driver)));
   }
@@ -149,6 +158,11 @@ export class Pin {
   /** Its bit of DDR. */
   get isOutput(): boolean {
     return this.port.direction.has(this.mask);
+  }
+
+  /** It is an output, and no peripheral sets its level. */
+  get followsPort(): boolean {
+    return this.state.followsPort;
   }
 
   get inputEnabled(): boolean {
@@ -193,6 +207,11 @@ export class Pin {
     for (const listener of this.directionListeners) listener();
   }
 
+  /** For one that is an output already. */
+  swing(high: boolean, time: number): void {
+    this.driver.setVolts(high ? SUPPLY_VOLTS : 0, time);
+  }
+
   update(time = this.mcu.kernel.now): void {
     const { port, mask, driver, overrides } = this;
     const portBit = port.output.has(mask);
@@ -204,6 +223,7 @@ export class Pin {
       // Two functions on one pin, such as MOSI and OC2A, are ORed.
       if (state.level !== undefined) level ||= state.level;
     }
+    this.state.followsPort = output && level === undefined;
     if (output) driver.drive((level ?? portBit) ? SUPPLY_VOLTS : 0, Strength.output, 1, time);
     else if (portBit && !port.control.has(PUD))
       driver.drive(SUPPLY_VOLTS, Strength.resistive, PULL_UP_OHMS, time);

@@ -1,5 +1,5 @@
 import { definePart } from '../api.js';
-import { diode } from './diode.ts';
+import { Diodes } from './diode.ts';
 import { Glow } from './glow.ts';
 
 const BARS = Array.from({ length: 10 }, (_, index) => index + 1);
@@ -9,7 +9,8 @@ export const barGraph = definePart({
   pins: ['A', 'C'].flatMap((end) => BARS.map((bar) => `${end}${bar}`)),
   looks: ['color', 'offColor'],
   build(part) {
-    const glows = BARS.map((bar) => diode(part, part.pin(`A${bar}`), part.pin(`C${bar}`), new Glow(part)));
+    const diodes = new Diodes(part);
+    const glows = BARS.map((bar) => diodes.add(part.pin(`A${bar}`), part.pin(`C${bar}`), new Glow(part)));
     const lit = (): boolean[] => glows.map(({ brightness }) => brightness > 0);
     part.state('bars', () => lit().map(Number).join(''));
     part.state('count', () => lit().filter(Boolean).length);

@@ -8,31 +8,60 @@ const LEAST_RESISTOR_OHMS = 10;
 /** The chip's pull-ups have 20 to 50 kΩ, and give a glimmer that only shows in the dark. */
 const GLIMMER_OHMS = 20_000;
 
-function isLit(part: Part, anode: Pin, cathode: Pin): boolean {
-  const volts = (anode.volts ?? Number.NaN) - (cathode.volts ?? Number.NaN);
-  if (!(volts >= FORWARD_VOLTS)) return false;
-  const ohms = anode.sourceOhms + cathode.sourceOhms;
-  if (ohms < LEAST_RESISTOR_OHMS)
-    part.warn('no-resistor', 'is lit with no resistor in series. That can burn out a real LED, or the pin.');
-  return ohms < GLIMMER_OHMS;
-}
-
 export interface Light {
   set(lit: boolean): void;
 }
 
-/** Makes a light follow the LED between two pins, and returns it. */
-export function diode<Kind extends Light>(part: Part, anode: Pin, cathode: Pin, light: Kind): Kind {
-  const follow = (): void => light.set(isLit(part, anode, cathode));
-  part.onPowerUp(follow);
-  anode.onChange(follow);
-  cathode.onChange(follow);
-  return light;
+interface Diode {
+  anode: Pin;
+  cathode: Pin;
+  light: Light;
 }
 
-/** As `diode`, for LEDs that share a pin. The attribute `common` says which of their ends that is. */
-export function commonDiode<Kind extends Light>(part: Part, common: string, own: string, light: Kind): Kind {
-  const isCommonAnode = part.text('common', 'anode', ['anode', 'cathode']) === 'anode';
-  const [anode, cathode] = isCommonAnode ? [common, own] : [own, common];
-  return diode(part, part.pin(anode), part.pin(cathode), light);
+/** A part's LEDs. A pin that several share has one listener, and is read once for them all. */
+export class Diodes {
+  private readonly byPin = new Map<Pin, Diode[]>();
+
+  constructor(private readonly part: Part) {}
+
+  /** Makes a light follow the LED between two pins, and returns it. */
+  add<Kind extends Light>(anode: Pin, cathode: Pin, light: Kind): Kind {
+    const diode = { anode, cathode, light };
+    this.part.onPowerUp(() => this.follow(anode, [diode]));
+    this.at(anode).push(diode);
+    this.at(cathode).push(diode);
+    return light;
+  }
+
+  /** As `add`, for LEDs that share a pin. The attribute `common` says which of their ends that is. */
+  addOnCommon<Kind extends Light>(common: string, own: string, light: Kind): Kind {
+    const { part } = this;
+    const isCommonAnode = part.text('common', 'anode', ['anode', 'cathode']) === 'anode';
+    const [anode, cathode] = isCommonAnode ? [common, own] : [own, common];
+    return this.add(part.pin(anode), part.pin(cathode), light);
+  }
+
+  private at(pin: Pin): Diode[] {
+    const known = this.byPin.get(pin);
+    if (known) return known;
+    const diodes: Diode[] = [];
+    this.byPin.set(pin, diodes);
+    pin.onChange(() => this.follow(pin, diodes));
+    return diodes;
+  }
+
+  private follow(pin: Pin, diodes: Diode[]): void {
+    const volts = pin.volts ?? Number.NaN;
+    for (let i = 0; i < diodes.length; i++) {
+      const { anode, cathode, light } = diodes[i];
+      const across = anode === pin ? volts - (cathode.volts ?? Number.NaN) : (anode.volts ?? Number.NaN) - volts;
+      light.set(across >= FORWARD_VOLTS && this.isBright(anode.sourceOhms + cathode.sourceOhms));
+    }
+  }
+
+  private isBright(ohms: number): boolean {
+    if (ohms < LEAST_RESISTOR_OHMS)
+      this.part.warn('no-resistor', 'is lit with no resistor in series. That can burn out a real LED, or the pin.');
+    return ohms < GLIMMER_OHMS;
+  }
 }

@@ -83,7 +83,9 @@ export class Glow {
       sample.litUs += litUs;
       sample.longestPeriodUs = Math.max(sample.longestPeriodUs, periodUs);
       if (sample.us < SAMPLE_US) return;
-      Object.assign(lastSample, sample);
+      lastSample.us = sample.us;
+      lastSample.litUs = sample.litUs;
+      lastSample.longestPeriodUs = sample.longestPeriodUs;
       empty(sample);
     }
   }

@@ -1,5 +1,5 @@
 import { definePart } from '../api.js';
-import { diode } from './diode.ts';
+import { Diodes } from './diode.ts';
 import { Glow } from './glow.ts';
 
 export const led = definePart({
@@ -7,7 +7,7 @@ export const led = definePart({
   pins: ['A', 'C'],
   looks: ['color', 'lightColor', 'label', 'gamma', 'flip', 'fps'],
   build(part) {
-    const glow = diode(part, part.pin('A'), part.pin('C'), new Glow(part));
+    const glow = new Diodes(part).add(part.pin('A'), part.pin('C'), new Glow(part));
     part.state('on', () => Number(glow.brightness > 0));
     part.state('brightness', () => glow.brightness);
   },

@@ -55,7 +55,7 @@ export class Persistence {
     return {
       set: (lit) => {
         if (lit === glow.isLit) return;
-        this.catchUp();
+        if (this.part.nowUs >= this.eye.glanceEndUs) this.catchUp();
         if (!lit) this.seeFlash(digit, bit, glow.steadyUs);
         glow.set(lit);
       },
@@ -72,7 +72,6 @@ export class Persistence {
   /** Ends the glances that have passed since a segment last changed. After three, more would all be the same. */
   private catchUp(): void {
     const { eye } = this;
-    if (this.part.nowUs < eye.glanceEndUs) return;
     const passed = Math.floor((this.part.nowUs - eye.glanceEndUs) / GLANCE_US) + 1;
     for (let glance = 0; glance < Math.min(passed, 3); glance++) this.endGlance();
     eye.glanceEndUs += passed * GLANCE_US;

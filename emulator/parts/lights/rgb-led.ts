@@ -1,5 +1,5 @@
 import { definePart } from '../api.js';
-import { commonDiode } from './diode.ts';
+import { Diodes } from './diode.ts';
 import { Glow } from './glow.ts';
 import { colorText, rgb } from './pictures.ts';
 
@@ -8,8 +8,9 @@ export const rgbLed = definePart({
   pins: ['R', 'COM', 'G', 'B'],
   looks: ['fps'],
   build(part) {
+    const diodes = new Diodes(part);
     const [red, green, blue] = Object.entries({ red: 'R', green: 'G', blue: 'B' }).map(([name, pin]) => {
-      const glow = commonDiode(part, 'COM', pin, new Glow(part));
+      const glow = diodes.addOnCommon('COM', pin, new Glow(part));
       const level = (): number => Math.round(255 * glow.brightness);
       part.state(name, level);
       return level;
