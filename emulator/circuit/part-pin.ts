@@ -28,11 +28,13 @@ export class PartPin implements Pin {
   }
 
   write(high: boolean): void {
-    this.drive(high ? SUPPLY_VOLTS : 0);
+    if (!this.part.isPowered) return;
+    this.net.catchUp();
+    this.driver.drive(high ? SUPPLY_VOLTS : 0, Strength.output);
   }
 
   pullLow(on: boolean): void {
-    if (on) this.drive(0);
+    if (on) this.write(false);
     else this.release();
   }
 

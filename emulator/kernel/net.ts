@@ -1,25 +1,13 @@
 import type { Circuit } from './circuit.ts';
 import { Driver, Strength } from './driver.ts';
 import { type EdgeListener, Watch, type WatchOptions } from './watch.ts';
+import type { Waveform } from './waveform.ts';
 
-export { type Driver, type EdgeListener, Strength, type Watch, type WatchOptions };
+export { type Driver, type EdgeListener, Strength, type Watch, type WatchOptions, type Waveform };
 
 export const SUPPLY_VOLTS = 5;
 /** Two outputs that differ by more than this are fighting. */
 const CONFLICT_VOLTS = 1;
-
-/**
- * A device whose output moves by itself. While its net is not watched it sets no alarms for the edges, and works
- * out the level only when somebody reads it.
- */
-export interface Waveform {
-  /** Whether the level may change with no alarm. Call `Net.stir` on starting to move. */
-  isMoving(): boolean;
-  /** Brings the output up to now. Of the edges that were skipped, only the last has to be reported. */
-  catchUp(): void;
-  /** The net has gained its first watcher or lost its last. While it is watched, every edge needs an alarm. */
-  watchedChanged(): void;
-}
 
 /** The resistors that join a net to others, and so have a say in its voltage. */
 export interface Network {
@@ -85,6 +73,13 @@ export class Net {
     return this.watched;
   }
 
+  /** A waveform may change its level with no alarm, and so with no stir. */
+  get movesUnseen(): boolean {
+    const { waveforms } = this;
+    if (!this.watched) for (let i = 0; i < waveforms.length; i++) if (waveforms[i].isMoving()) return true;
+    return false;
+  }
+
   /** As last worked out, and 0 while it floats. */
   get settledVolts(): number {
     return this.state.volts;
@@ -112,10 +107,7 @@ export class Net {
 
   /** Whether the level has held since `time`, and will until `onStir` says otherwise. */
   isSteadySince(time: number): boolean {
-    if (time < this.state.changedAt) return false;
-    const { waveforms } = this;
-    for (let i = 0; i < waveforms.length; i++) if (waveforms[i].isMoving()) return false;
-    return true;
+    return time >= this.state.changedAt && !this.movesUnseen;
   }
 
   driver(): Driver {
@@ -147,7 +139,7 @@ export class Net {
     this.waveforms.push(waveform);
   }
 
-  /** The listener is called at once, on each edge and when a waveform starts. It must not drive anything. */
+  /** The listener is called at once, on each edge and when it may start to move unseen. It must not drive anything. */
   onStir(listener: () => void): void {
     this.stirListeners.push(listener);
   }
@@ -215,6 +207,7 @@ export class Net {
       this.watched ||= !passive;
     }
     this.reviewLag();
+    if (wasWatched && !this.watched) this.stir();
     if (alwaysTell || this.watched !== wasWatched)
       for (const waveform of this.waveforms) waveform.watchedChanged();
   }

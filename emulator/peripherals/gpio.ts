@@ -11,7 +11,9 @@ import {
   type WatchOptions,
   type Waveform,
 } from '../kernel/net.ts';
+import type { Scheduler } from '../kernel/scheduler.ts';
 import type { Mcu, Peripheral } from './mcu.ts';
+import { PortInput } from './port-input.ts';
 
 const PUD = 0x10;
 /** The middle of the datasheet's 20 to 50 kΩ. */
@@ -31,33 +33,26 @@ export class Port implements Peripheral {
   readonly direction: Register;
   readonly output: Register;
   readonly control: Register;
+  readonly input: PortInput;
 
-  private readonly input: Register;
   private readonly circuit: Circuit;
   private readonly allBits: number;
   private deferredBits = 0;
-  /** The pins that may no longer be at their bits of `levels`. */
-  private stirredBits: number;
-  private levels = 0;
 
   /** `nets` are by bit, from 0. Higher bits serve the crystal or the reset, and read 0 in all three registers. */
-  constructor(
-    private readonly mcu: Mcu,
-    { PIN, DDR, PORT, MCUCR }: PortConfig,
-    nets: Net[],
-  ) {
+  constructor(mcu: Mcu, { PIN, DDR, PORT, MCUCR }: PortConfig, nets: Net[]) {
     const { io } = mcu;
     const mask = (1 << nets.length) - 1;
     this.allBits = mask;
-    this.stirredBits = mask;
     this.circuit = nets[0].circuit;
-    this.input = io.define(PIN, {
+    const levels = io.define(PIN, {
       writable: 0,
-      read: () => this.readPins(),
+      read: () => this.input.read(),
       toggles: PORT,
       afterWrite: (_, ones) => {
-        this.output.value ^= ones & mask;
-        this.changeOutputs(ones & mask);
+        const old = this.output.value;
+        this.output.value = old ^ (ones & mask);
+        this.changeOutputs(old, ones & mask);
       },
     });
     this.direction = io.define(DDR, {
@@ -70,29 +65,22 @@ export class Port implements Peripheral {
       writable: mask,
       onlyChanges: true,
       stales: PIN,
-      afterWrite: (old) => this.changeOutputs(old ^ this.output.value),
+      afterWrite: (old) => this.changeOutputs(old, old ^ this.output.value),
     });
     this.control = io.define(MCUCR, { writable: PUD, afterWrite: () => this.update(mask) });
     this.pins = nets.map((net, bit) => new Pin(mcu, this, net, 1 << bit));
-    for (const pin of this.pins) pin.net.onStir(() => this.inputsChanged(pin.mask));
-    mcu.kernel.afterRestore(() => this.inputsChanged(mask));
+    this.input = new PortInput(mcu, levels, this.pins);
   }
 
   reset(): void {
     for (const { net } of this.pins) net.recount(false);
     this.update(this.allBits);
-    this.inputsChanged(this.allBits);
+    this.input.stirAll();
   }
 
   /** Brings any waveform on its pins up to now. */
   catchUp(): void {
     for (const { net } of this.pins) net.catchUp();
-  }
-
-  inputsChanged(bits: number): void {
-    if ((bits & ~this.stirredBits) === 0) return;
-    this.stirredBits |= bits;
-    this.input.markStale();
   }
 
   /** Whether changes of this bit of PORT may reach its pin late. */
@@ -101,26 +89,11 @@ export class Port implements Peripheral {
     this.output.deferChanges(this.deferredBits);
   }
 
-  /** The synchroniser shows each pin as it was a cycle ago. */
-  private readPins(): number {
-    const { kernel, cpu } = this.mcu;
-    const sampledAt = kernel.now - cpu.clock.ticksPerCycle;
-    for (let bit = 0; this.stirredBits >> bit !== 0; bit++) {
-      if (((this.stirredBits >> bit) & 1) === 0) continue;
-      const { net, mask, inputEnabled } = this.pins[bit];
-      this.levels = net.highAt(sampledAt) && inputEnabled ? this.levels | mask : this.levels & ~mask;
-      if (net.isSteadySince(sampledAt)) this.stirredBits &= ~mask;
-    }
-    this.input.value = this.levels;
-    if (this.stirredBits === 0) this.input.markFresh();
-    return this.levels;
-  }
-
-  private changeOutputs(changed: number): void {
+  private changeOutputs(old: number, changed: number): void {
     if (changed === 0) return;
     const pin = this.pins[lowestBit(changed)];
     // One plain output is the usual case, and has no others to wait for.
-    if (changed === pin.mask && pin.followsPort) pin.swing(this.output.has(changed), this.mcu.kernel.now);
+    if (changed === pin.mask && pin.followsPort) pin.swing((old & changed) === 0);
     else this.update(changed);
   }
 
@@ -141,6 +114,7 @@ export class Port implements Peripheral {
 export class Pin {
   private readonly state;
   private readonly driver: Driver;
+  private readonly scheduler: Scheduler;
   private readonly overrides: Override[] = [];
   private readonly directionListeners: (() => void)[] = [];
 
@@ -152,6 +126,7 @@ export class Pin {
   ) {
     this.state = mcu.domain.state({ inputEnabled: true, followsPort: false });
     this.driver = net.driver();
+    this.scheduler = mcu.kernel.scheduler;
     net.onLagReview(() => port.defer(mask, net.mayLag(this.driver)));
   }
 
@@ -180,7 +155,7 @@ export class Pin {
    */
   enableInput(on: boolean): void {
     this.state.inputEnabled = on;
-    this.port.inputsChanged(this.mask);
+    this.port.input.stir(this.mask);
   }
 
   /** Off until it is enabled, and again after a reset. An analog watch goes past the input buffer. */
@@ -208,11 +183,11 @@ export class Pin {
   }
 
   /** For one that is an output already. */
-  swing(high: boolean, time: number): void {
-    this.driver.setVolts(high ? SUPPLY_VOLTS : 0, time);
+  swing(high: boolean): void {
+    this.driver.setVolts(high ? SUPPLY_VOLTS : 0, this.scheduler.now);
   }
 
-  update(time = this.mcu.kernel.now): void {
+  update(time = this.scheduler.now): void {
     const { port, mask, driver, overrides } = this;
     const portBit = port.output.has(mask);
     let output = port.direction.has(mask);

@@ -228,7 +228,10 @@ describe('a net', () => {
     const catchUp = () => driver.drive(5, Strength.output, 1, 7);
     wire.addWaveform({ isMoving: () => true, catchUp, watchedChanged() {} });
     scheduler.runUntil(10);
-    listen(wire);
+    const watch = listen(wire);
+    // While it is watched, its next edge will stir it in time.
+    expect([wire.isSteadySince(6), wire.isSteadySince(10)]).toEqual([false, true]);
+    watch.enable(false);
     expect([wire.highAt(6), wire.highAt(7), wire.isSteadySince(10), log]).toEqual([false, true, false, []]);
   });
 });

@@ -426,3 +426,46 @@ describe('the bits of PORT whose changes may be heard late', () => {
     expect(deferred(chip, 'D')).toBe(0xff);
   });
 });
+
+describe('polling a port that has PWM on it', () => {
+  /** Fast PWM on PD6, with a period of 2048 cycles. */
+  function pwm() {
+    const chip = chipBench();
+    chip.write('DDRD', 0x40);
+    chip.write('OCR0A', 63);
+    chip.write('TCCR0A', 0x83);
+    chip.write('TCCR0B', 0x02);
+    chip.wait(2048);
+    return chip;
+  }
+
+  test('sees every edge in time, though nearly all reads are of memory', () => {
+    const chip = pwm();
+    let [highs, plainReads] = [0, 0];
+    for (let cycle = 0; cycle < 4096; cycle++, chip.wait(1)) {
+      plainReads += chip.cpu.io.plainReads[REGISTERS.PIND];
+      highs += chip.bit('PIND', 6);
+    }
+    expect(highs).toBe(2 * 64 * 8);
+    expect(plainReads).toBeGreaterThan(4000);
+  });
+
+  test('leaves the pin unwatched once it stops', () => {
+    const chip = pwm();
+    chip.wait(100);
+    for (let cycle = 0; cycle < 20; cycle++, chip.wait(1)) chip.read('PIND');
+    expect(chip.net('PD6').isWatched).toBe(true);
+    chip.wait(2048);
+    expect(chip.net('PD6').isWatched).toBe(false);
+  });
+
+  test('goes on following the pin when its watcher leaves', () => {
+    const chip = pwm();
+    const watch = chip.net('PD6').watch(() => {});
+    chip.wait(100);
+    expect(chip.bit('PIND', 6)).toBe(1);
+    watch.enable(false);
+    chip.wait(1000);
+    expect(chip.bit('PIND', 6)).toBe(0);
+  });
+});

@@ -54,14 +54,18 @@ export class Diodes {
     const volts = pin.volts ?? Number.NaN;
     for (let i = 0; i < diodes.length; i++) {
       const { anode, cathode, light } = diodes[i];
-      const across = anode === pin ? volts - (cathode.volts ?? Number.NaN) : (anode.volts ?? Number.NaN) - volts;
+      const across =
+        anode === pin ? volts - (cathode.volts ?? Number.NaN) : (anode.volts ?? Number.NaN) - volts;
       light.set(across >= FORWARD_VOLTS && this.isBright(anode.sourceOhms + cathode.sourceOhms));
     }
   }
 
   private isBright(ohms: number): boolean {
     if (ohms < LEAST_RESISTOR_OHMS)
-      this.part.warn('no-resistor', 'is lit with no resistor in series. That can burn out a real LED, or the pin.');
+      this.part.warn(
+        'no-resistor',
+        'is lit with no resistor in series. That can burn out a real LED, or the pin.',
+      );
     return ohms < GLIMMER_OHMS;
   }
 }

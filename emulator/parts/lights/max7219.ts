@@ -42,18 +42,21 @@ export const max7219 = definePart({
     const shift = part.memory({ bits: new Uint8Array(modules * WORD_BITS), oldest: 0 });
 
     const lastUs = part.memory({ clock: -1, data: -2 });
-    function checkSetUp(changed: 'clock' | 'data'): void {
-      lastUs[changed] = part.nowUs;
+    function checkSetUp(): void {
       if (lastUs.clock === lastUs.data)
         part.warn('unsimulated', 'takes a DIN that changes just as CLK rises, which a real one may misread.');
     }
 
     part.onPowerUp(() => output.write(false));
-    input.onEdge(() => checkSetUp('data'));
+    input.onEdge(() => {
+      lastUs.data = part.nowUs;
+      checkSetUp();
+    });
     // Unlike a MAX7221, it shifts whether or not CS is low.
     part.pin('CLK').onEdge((high) => {
       if (high) {
-        checkSetUp('clock');
+        lastUs.clock = part.nowUs;
+        checkSetUp();
         shift.bits[shift.oldest] = Number(input.high);
         shift.oldest = (shift.oldest + 1) % shift.bits.length;
       } else {
