@@ -11,7 +11,7 @@ import { Interrupts, NONE } from './interrupts.ts';
 import { IoMap } from './io-map.ts';
 import type { Landmarks } from './landmarks.ts';
 import { Masking } from './masking.ts';
-import { ERASED_WORD, FIRST_IO, Flag, type MemoryMap, SREG } from './memory-map.ts';
+import { ERASED_WORD, FIRST_IO, Flag, isInCpu, type MemoryMap, SREG } from './memory-map.ts';
 import { RamWatch } from './ram-watch.ts';
 
 /** `stuck` is asleep or spinning in place with interrupts off: only a reset ends it. */
@@ -181,7 +181,7 @@ export class Core extends CPU {
     this.noteAccess(address, 1, Access.write);
     if (address > ramEnd || address < 0)
       this.fail({ kind: 'write-past-sram', address: 2 * this.pc, target: address & 0xffff });
-    else if (address >= ramStart) this.data[address] = value;
+    else if (address >= ramStart || isInCpu(address)) this.data[address] = value;
     else if (address >= FIRST_IO) this.writeIo(address, value, mask, isOut(this.progMem[this.pc]) ? 1 : 2);
     else this.overwriteRegister(address, value);
   }

@@ -18,3 +18,6 @@ export const SREG = 0x5f;
 export const Flag = { C: 0x01, Z: 0x02, N: 0x04, V: 0x08, S: 0x10, H: 0x20, T: 0x40, I: 0x80 } as const;
 
 export const ERASED_WORD = 0xffff;
+
+/** SP and SREG have I/O addresses, but are nothing to do with any peripheral. */
+export const isInCpu = (address: number): boolean => address >= SPL && address <= SREG;

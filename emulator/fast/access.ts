@@ -1,12 +1,12 @@
 /** The steps by which an instruction reads and writes the data space. */
 import type { Core } from '../cpu/core.ts';
 import { EVERY_WRITE } from '../cpu/io-map.ts';
-import { FIRST_IO, type MemoryMap, SPH, SPL, SREG } from '../cpu/memory-map.ts';
+import { FIRST_IO, isInCpu, type MemoryMap, SPH, SPL, SREG } from '../cpu/memory-map.ts';
 import { Cell, DEFERRED_BYTES, Deferred } from './layout.ts';
-import { isVariable } from './operands.ts';
 import type { StepList } from './step-list.ts';
 import {
   between,
+  CYCLES_LEFT,
   FIRST_FLAG,
   INTERRUPT_FLAG,
   memory,
@@ -19,8 +19,8 @@ import {
 } from './steps.ts';
 
 export interface Circumstances {
-  /** Whether an alarm may be due by the end of the instruction, which then may not touch I/O. Never so in a region. */
-  isLate: Value;
+  /** A region has made sure that no alarm is due before an instruction ends. The stepper has not. */
+  isStepped: boolean;
   /** Whether a pointer may go to an I/O register, as digitalWrite's does, without giving up. */
   reachesIo: boolean;
 }
@@ -74,7 +74,7 @@ export class Access {
     const { list, cpu } = this;
     const address = list.remember(operand);
     this.requireUnwatched(address);
-    if (typeof address === 'number' && isVariable(address)) return this.readVariable(address);
+    if (typeof address === 'number' && isInCpu(address)) return this.readVariable(address);
     if (typeof address === 'number' && !cpu.io.mayCallOnRead(address)) return memory(address);
     const value = list.newTemporary();
     list.when(
@@ -89,7 +89,7 @@ export class Access {
     const { list, cpu } = this;
     const address = list.remember(operand);
     this.requireUnwatched(address);
-    if (typeof address === 'number' && isVariable(address)) this.writeVariable(address, value);
+    if (typeof address === 'number' && isInCpu(address)) this.writeVariable(address, value);
     else
       list.when(
         op(address, '<', cpu.memory.ramStart),
@@ -106,13 +106,28 @@ export class Access {
       list.store(Cell.maskedSince, 0, NOW, 4);
       list.store(Cell.maskedBy, 0, this.pc, 4);
     };
-    // The interpreter makes an interrupt wait one instruction more, and notes a record time without any.
-    const checkOn = (): void => {
-      const lasted = op(NOW, '-', memory(Cell.maskedSince, 0, 4));
-      const mayInterrupt = op(this.circumstances.isLate, '|', memory(Cell.interruptPending));
-      list.giveUpIf(op(mayInterrupt, '|', not(op(lasted, '<', memory(Cell.maskingLimit, 0, 4)))));
-    };
-    list.when(op(wereOn, '^', on), () => list.when(on, checkOn, noteOff));
+    list.when(op(wereOn, '^', on), () => list.when(on, () => this.letInterruptsIn(), noteOff));
+  }
+
+  /** An alarm that is due by then must ring first, which is the interpreter's business. */
+  requireTime(cycles: number): void {
+    if (this.circumstances.isStepped && cycles > 0)
+      this.list.giveUpIf(op(variable(CYCLES_LEFT), '<', cycles + 1));
+  }
+
+  private letInterruptsIn(): void {
+    const { list } = this;
+    const isPending = memory(Cell.interruptPending);
+    // The interpreter notes a record time without them.
+    list.require(op(op(NOW, '-', memory(Cell.maskedSince, 0, 4)), '<', memory(Cell.maskingLimit, 0, 4)));
+    if (!this.circumstances.isStepped) return void list.giveUpIf(isPending);
+    // The chip runs one more instruction before it takes an interrupt. For one that is waiting, that is the deadline.
+    const oneMore = list.instruction.cycles + 1;
+    list.store(Cell.heldUntil, 0, NOW, 4);
+    list.when(op(isPending, '&', op(oneMore, '<', variable(CYCLES_LEFT))), () => {
+      list.store(Cell.deadline, 0, op(NOW, '+', 1), 4);
+      list.set(CYCLES_LEFT, oneMore);
+    });
   }
 
   private inSram(address: Value): Value {
@@ -136,7 +151,7 @@ export class Access {
   /** Reads like memory, unless the register needs its peripheral just now. */
   private readIo(address: Value, into: number): void {
     const { list } = this;
-    list.giveUpIf(this.circumstances.isLate);
+    this.requireTime(list.instruction.cycles - 1);
     list.when(
       not(memory(Cell.plainReads, address)),
       () => {
@@ -151,7 +166,7 @@ export class Access {
   private writeIo(address: Value, value: Value, mask: Value): void {
     const { list } = this;
     const { io } = this.cpu;
-    list.giveUpIf(this.circumstances.isLate);
+    this.requireTime(list.instruction.cycles);
     const call = (): void => list.hook('writeIo', [address, value, mask, this.pc], list.instruction.cycles);
     const differences = (writable: Value): Value =>
       op(op(memory(0, address), '^', value), '&', op(mask, '&', writable));
@@ -201,7 +216,6 @@ export class Access {
   private writeVariable(address: number, operand: Value): void {
     const { list } = this;
     const value = list.remember(operand);
-    list.giveUpIf(this.circumstances.isLate);
     if (address === SREG) {
       this.switchInterrupts(op(value, '>>', 7));
       for (let bit = 0; bit < 8; bit++) list.set(FIRST_FLAG + bit, op(op(value, '>>', bit), '&', 1));

@@ -39,6 +39,8 @@ export const Cell = {
   /** How many bytes the stack may hold with nothing to note. */
   stackRoom: take(4),
   interruptPending: take(4),
+  /** The cycle at which the stepper last turned interrupts on. */
+  heldUntil: take(4),
   /** How much of the flash LPM may read directly: none while it reads the signature or the fuses. */
   readableFlashBytes: take(4),
   /** What `readIo` has just read. */

@@ -40,7 +40,7 @@ class Lowering {
   constructor(
     private readonly cpu: Core,
     private readonly operands: Operands,
-    private readonly circumstances: Circumstances,
+    circumstances: Circumstances,
   ) {
     const { mnemonic, pc } = operands;
     const { cycles, formula } = SEMANTICS[mnemonic] as Semantics;
@@ -132,7 +132,7 @@ class Lowering {
         list.require(op(first, '<', memory(Cell.readableFlashBytes, 0, 4)));
         return memory(Cell.flash, first);
       case 'resetWatchdog':
-        list.giveUpIf(this.circumstances.isLate);
+        access.requireTime(list.instruction.cycles);
         return void list.hook('resetWatchdog', [0, 0, 0, this.operands.pc], list.instruction.cycles);
       case 'jump':
         return void this.jump(first);

@@ -2,7 +2,6 @@ import type { Core } from '../cpu/core.ts';
 import { step } from '../cpu/errata.ts';
 import { NONE } from '../cpu/interrupts.ts';
 import { NOT_YET } from '../cpu/masking.ts';
-import { SREG } from '../cpu/memory-map.ts';
 import { DeferredWrites } from './deferred-writes.ts';
 import { Cell, GAVE_UP, MEMORY_PAGES, NOWHERE, REGION_SLOTS } from './layout.ts';
 import { emitStepper } from './stepper.ts';
@@ -10,9 +9,9 @@ import { emitStepper } from './stepper.ts';
 /** Keeps every count within 32 bits. */
 const LONGEST_CYCLES = 2 ** 29;
 const UNCHANGED = -1;
+const INTERRUPT_FLAG_CELL = Cell.flags + 7;
 
 /** The cells, as indices of 32-bit words. */
-const FLAGS = Cell.flags >> 2;
 const CYCLES_LEFT = Cell.cyclesLeft >> 2;
 const DEADLINE = Cell.deadline >> 2;
 const LAST_PC = Cell.lastPc >> 2;
@@ -26,12 +25,7 @@ const MASKING_LIMIT = Cell.maskingLimit >> 2;
 const MASKED_SINCE = Cell.maskedSince >> 2;
 const MASKED_BY = Cell.maskedBy >> 2;
 const DEFERRED_BYTES = Cell.deferredBytes >> 2;
-/** I is the top byte of the second word of flags. */
-const INTERRUPTS_ON = 1 << 24;
-
-/** From four bits to a word with one in each byte, and back, by one multiplication. */
-const spread = (bits: number): number => Math.imul(bits, 0x00204081) & 0x01010101;
-const gather = (word: number): number => Math.imul(word, 0x01020408) >>> 24;
+const HELD_UNTIL = Cell.heldUntil >> 2;
 
 type HookFunction = (address: number, value: number, mask: number, pc: number, cyclesLeft: number) => number;
 type Run = (argument: number) => number;
@@ -45,16 +39,15 @@ export class Machine {
   /** Whether a peripheral or the interpreter has been called since this was last cleared. */
   hadHelp = false;
 
+  private readonly bytes = new Uint8Array(this.memory.buffer);
   private readonly words = new Int32Array(this.memory.buffer);
   private readonly regions = new WebAssembly.Table({ element: 'anyfunc', initial: REGION_SLOTS });
   private readonly deferred: DeferredWrites;
   private stepper: Run;
   private stepperKind = '';
   private untilTime = 0;
-  private untilCycle = 0;
+  private lastCycle = 0;
   private uncollectedCycles = 0;
-  /** The cycle that the count of cycles left runs down to. */
-  private deadline = 0;
 
   /** Takes the chip's data space into its own memory. Throws where WebAssembly is missing or forbidden. */
   constructor(private readonly cpu: Core) {
@@ -124,32 +117,27 @@ export class Machine {
   }
 
   /**
-   * Runs from `cpu.pc`: one instruction, and more until the chip has something else to do, `cycles` have passed, or it
-   * arrives at `stopAt` or at code that it does not know. If it gives up on an instruction, the interpreter runs that.
+   * Runs from `cpu.pc` until the chip has something else to do, `mostCycles` have passed, or it comes to `stopAt` or to
+   * code that it does not know. If it gives up on an instruction, the interpreter runs that.
    */
-  run(untilTime: number, cycles: number, stopAt = NOWHERE): void {
+  run(untilTime: number, mostCycles: number, stopAt = NOWHERE): void {
     const { cpu, words } = this;
-    const { data } = cpu;
     const startCycle = cpu.cycles;
-    words[FLAGS] = spread(data[SREG] & 0x0f);
-    words[FLAGS + 1] = spread(data[SREG] >> 4);
-    words[STACK_ROOM] = cpu.memory.ramEnd + 1 - cpu.ram.floor;
-    words[STOP_AT] = stopAt;
-    this.lendMasking();
+    const { interruptsEnabled } = cpu;
     this.untilTime = untilTime;
-    this.untilCycle = startCycle + cycles;
-    words[CYCLES_LEFT] = this.setDeadline(1);
+    this.lastCycle = startCycle + mostCycles;
+    words[STOP_AT] = stopAt;
+    words[STACK_ROOM] = cpu.memory.ramEnd + 1 - cpu.ram.floor;
+    words[HELD_UNTIL] = startCycle;
+    this.lendMasking(interruptsEnabled);
+    words[CYCLES_LEFT] = this.setDeadline(Math.max(1, this.cyclesAllowed(interruptsEnabled)));
 
     const result = this.stepper(cpu.pc);
 
-    const endCycle = this.deadline - words[CYCLES_LEFT];
+    const endCycle = this.cycleWith(words[CYCLES_LEFT]);
     cpu.cycles = endCycle;
     cpu.pc = result & (GAVE_UP - 1);
-    data[SREG] = gather(words[FLAGS]) | (gather(words[FLAGS + 1]) << 4);
-    this.takeBackMasking();
-    if (words[DEFERRED_BYTES] !== 0) this.replayWrites();
-    if (endCycle !== startCycle) cpu.checkDestination(words[LAST_PC]);
-    this.countCycles(endCycle - startCycle);
+    if (endCycle !== startCycle) this.settle(endCycle - startCycle);
     if (result < GAVE_UP) return;
     this.hadHelp = true;
     step(cpu);
@@ -174,36 +162,47 @@ export class Machine {
     return this.instantiate(module);
   }
 
-  private lendMasking(): void {
+  private lendMasking(interruptsEnabled: boolean): void {
     const { cpu, words } = this;
-    const { sinceCycle } = cpu.masking.current;
+    const { current, record } = cpu.masking;
+    const { sinceCycle } = current;
     // 32 bits cannot time a very long stretch, so a limit of 0 leaves its end to the interpreter.
-    const canTime =
-      (words[FLAGS + 1] & INTERRUPTS_ON) !== 0 ||
-      (sinceCycle !== NOT_YET && cpu.cycles - sinceCycle < LONGEST_CYCLES);
-    words[MASKING_LIMIT] = canTime ? Math.min(cpu.masking.record.longestCycles, LONGEST_CYCLES) + 1 : 0;
+    const canTime = interruptsEnabled || (sinceCycle !== NOT_YET && cpu.cycles - sinceCycle < LONGEST_CYCLES);
+    words[MASKING_LIMIT] = canTime ? Math.min(record.longestCycles, LONGEST_CYCLES) + 1 : 0;
     words[MASKED_SINCE] = sinceCycle;
     words[MASKED_BY] = UNCHANGED;
   }
 
-  private takeBackMasking(): void {
+  /** Tells the chip what has happened in the cycles that have just run. */
+  private settle(cycles: number): void {
     const { cpu, words } = this;
-    const pc = words[MASKED_BY];
-    if (pc !== UNCHANGED) cpu.masking.noteOff(pc, cpu.cycles - ((cpu.cycles - words[MASKED_SINCE]) | 0));
+    const now = cpu.cycles;
+    if (words[MASKED_BY] !== UNCHANGED)
+      cpu.masking.noteOff(words[MASKED_BY], now - ((now - words[MASKED_SINCE]) | 0));
+    if (words[HELD_UNTIL] === (now | 0)) cpu.holdInterrupts(now);
+    if (words[DEFERRED_BYTES] !== 0) this.replayWrites();
+    cpu.checkDestination(words[LAST_PC]);
+    this.countCycles(cycles);
   }
 
-  /** Returns the cycles left before the chip has something to do between two instructions. */
-  private setDeadline(leastCycles: number): number {
+  private cyclesAllowed(interruptsEnabled: boolean): number {
+    const { cpu } = this;
+    if (cpu.stopRequested || (interruptsEnabled && cpu.interrupts.state.next !== NONE)) return 0;
+    return Math.min(cpu.cyclesUntil(this.untilTime), this.lastCycle - cpu.cycles) | 0;
+  }
+
+  /** WebAssembly holds only the deadline's low 32 bits, and may have brought it forward. */
+  private cycleWith(cyclesLeft: number): number {
+    const { cycles } = this.cpu;
+    return cycles + ((this.words[DEADLINE] - cyclesLeft - (cycles | 0)) | 0);
+  }
+
+  private setDeadline(cyclesLeft: number): number {
     const { cpu, words } = this;
-    const pending = cpu.interrupts.state.next !== NONE;
-    words[INTERRUPT_PENDING] = pending ? 1 : 0;
+    words[INTERRUPT_PENDING] = cpu.interrupts.state.next === NONE ? 0 : 1;
     words[READABLE_FLASH_BYTES] = cpu.state.lpmRedirected ? 0 : cpu.memory.flashBytes;
-    const mustStop = cpu.stopRequested || (pending && (words[FLAGS + 1] & INTERRUPTS_ON) !== 0);
-    const allowed = mustStop ? 0 : Math.min(cpu.cyclesUntil(this.untilTime), this.untilCycle - cpu.cycles);
-    const left = Math.max(leastCycles, allowed) | 0;
-    this.deadline = cpu.cycles + left;
-    words[DEADLINE] = this.deadline;
-    return left;
+    words[DEADLINE] = (cpu.cycles | 0) + cyclesLeft;
+    return cyclesLeft;
   }
 
   private replayWrites(): void {
@@ -213,32 +212,37 @@ export class Machine {
     this.deferred.replay(bytes, this.cpu.cycles);
   }
 
-  /** Brings the chip to the cycle at which WebAssembly reaches a peripheral. */
+  /** Brings the chip to the cycle at which WebAssembly reaches a peripheral. No alarm is due by then. */
   private arrive(pc: number, cyclesLeft: number): void {
     const { cpu } = this;
     this.hadHelp = true;
     cpu.pc = pc;
-    cpu.cycles = this.deadline - cyclesLeft;
+    cpu.cycles = this.cycleWith(cyclesLeft);
     if (this.words[DEFERRED_BYTES] !== 0) this.replayWrites();
-    cpu.catchUp(0);
+    cpu.scheduler.now = cpu.clock.timeOf(cpu.cycles);
+  }
+
+  /** Returns the cycles left, now that the peripheral may have set an alarm or requested an interrupt. */
+  private depart(): number {
+    return this.setDeadline(this.cyclesAllowed(this.bytes[INTERRUPT_FLAG_CELL] === 1));
   }
 
   private readonly readIo: HookFunction = (address, _value, _mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
     this.words[IO_VALUE] = this.cpu.io.read(address);
-    return this.setDeadline(0);
+    return this.depart();
   };
 
   private readonly writeIo: HookFunction = (address, value, mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
     this.cpu.io.write(address, value, mask);
-    return this.setDeadline(0);
+    return this.depart();
   };
 
   private readonly resetWatchdog: HookFunction = (_address, _value, _mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
     this.cpu.hooks.resetWatchdog();
-    return this.setDeadline(0);
+    return this.depart();
   };
 
   private instantiate(module: WebAssembly.Module): Run {

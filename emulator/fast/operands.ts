@@ -1,7 +1,7 @@
 /** From the flash to an instruction's mnemonic and operands. */
 import { endsFrameMove } from '../cpu/code-patterns.ts';
 import type { Core } from '../cpu/core.ts';
-import { FIRST_IO, SPL, SREG } from '../cpu/memory-map.ts';
+import { FIRST_IO, isInCpu, SPL } from '../cpu/memory-map.ts';
 import { decode, type Mnemonic } from '../cpu/opcodes.ts';
 import { SEMANTICS } from './semantics.ts';
 import type { Value } from './steps.ts';
@@ -24,9 +24,6 @@ export interface Operands<Operand extends Value = Value> {
 
 export const wordsOf = (mnemonic: Mnemonic | undefined): number =>
   mnemonic === 'LDS' || mnemonic === 'STS' || mnemonic === 'JMP' || mnemonic === 'CALL' ? 2 : 1;
-
-/** SP and SREG, which WebAssembly keeps in variables. */
-export const isVariable = (address: number): boolean => address >= SPL && address <= SREG;
 
 const signExtend = (value: number, bits: number): number => (value << (32 - bits)) >> (32 - bits);
 
@@ -58,5 +55,5 @@ function needsInterpreter(cpu: Core, pc: number, mnemonic: Mnemonic, address: nu
   if (mnemonic === 'OUT') return address === SPL && !endsFrameMove(cpu.progMem, pc);
   if (mnemonic === 'STS' && cpu.ram.isHeapPointer(address)) return true;
   if (mnemonic !== 'STS' && mnemonic !== 'LDS') return false;
-  return address < FIRST_IO || address > cpu.memory.ramEnd || isVariable(address);
+  return address < FIRST_IO || address > cpu.memory.ramEnd || isInCpu(address);
 }

@@ -127,7 +127,7 @@ export class Program {
     const pcs = new Set(hot);
     for (const pc of pcs) {
       const operands = this.operands.get(pc) as Operands<number>;
-      const instruction = lower(cpu, operands, { isLate: 0, reachesIo: reachedIo[pc] === 1 });
+      const instruction = lower(cpu, operands, { isStepped: false, reachesIo: reachedIo[pc] === 1 });
       const isCopy = stages[pc] === Stage.translated;
       const [runs, jumps] = isCopy ? [0, 0] : [this.count(pc, Field.runs), this.count(pc, Field.jumps)];
       profiled.push({ pc, instruction, runs, jumps });

@@ -4,12 +4,12 @@
  * counts, the code that is not yet worth translating, and it calls the regions that are.
  */
 import type { Core } from '../cpu/core.ts';
-import { SPH, SPL, SREG } from '../cpu/memory-map.ts';
+import { isInCpu, SPH, SPL, SREG } from '../cpu/memory-map.ts';
 import type { Mnemonic } from '../cpu/opcodes.ts';
 import { Cell, Field, GAVE_UP, NOWHERE, RECORD_SHIFT, REGION_SHIFT } from './layout.ts';
 import { lower } from './lower.ts';
-import { isVariable, type Operands } from './operands.ts';
-import { SEMANTICS, type Semantics } from './semantics.ts';
+import type { Operands } from './operands.ts';
+import { SEMANTICS } from './semantics.ts';
 import {
   ALL_FLAGS,
   CYCLES_LEFT,
@@ -63,7 +63,7 @@ function allForms(): NonNullable<typeof catalogue> {
 
 /** From 1. */
 export function formNumber({ mnemonic, A, s }: Operands<number>): number {
-  const namesVariable = (mnemonic === 'IN' || mnemonic === 'OUT') && isVariable(A);
+  const namesVariable = (mnemonic === 'IN' || mnemonic === 'OUT') && isInCpu(A);
   return (allForms().firstOf.get(mnemonic) as number) + (namesVariable ? 1 + A - SPL : s);
 }
 
@@ -73,6 +73,7 @@ export function emitStepper(cpu: Core): Uint8Array<ArrayBuffer> {
   const writer = new Writer(cpu.memory);
   const { code } = writer;
   code.get(ARGUMENT).set(localOf(PC));
+  spreadFlags(writer);
   writer.set(CYCLES_LEFT, memory(Cell.cyclesLeft, 0, 4));
   writer.set(STOP_AT, memory(Cell.stopAt, 0, 4));
 
@@ -96,8 +97,24 @@ export function emitStepper(cpu: Core): Uint8Array<ArrayBuffer> {
   writer.set(PC, op(variable(PC), '+', GAVE_UP));
   code.close();
   writer.add(Cell.steps, 0, variable(STEPS));
+  gatherFlags(writer);
   writer.leave(variable(PC), ALL_FLAGS);
   return writer.toModule();
+}
+
+/** From SREG to a byte for each flag. One multiplication moves four bits. */
+function spreadFlags(writer: Writer): void {
+  for (const first of [0, 4]) {
+    const bits = op(op(memory(SREG), '>>', first), '&', 0x0f);
+    writer.store(Cell.flags + first, 0, op(op(bits, '*', 0x00204081), '&', 0x01010101));
+  }
+}
+
+/** A byte at a time, because a processor is slow to read as one word what it has just written as four bytes. */
+function gatherFlags(writer: Writer): void {
+  let sreg: Value = 0;
+  for (let bit = 0; bit < 8; bit++) sreg = op(sreg, '|', op(memory(Cell.flags + bit), '<<', bit));
+  writer.store(SREG, 0, sreg, 1);
 }
 
 function stopIfOutOfCycles(writer: Writer): void {
@@ -127,9 +144,7 @@ function enterRegions(writer: Writer): void {
 
 function writeForm(writer: Writer, cpu: Core, form: Operands): void {
   const { code } = writer;
-  const { cycles } = SEMANTICS[form.mnemonic] as Semantics;
-  const isLate = op(variable(CYCLES_LEFT), '<', cycles + 1);
-  const instruction = lower(cpu, form, { isLate, reachesIo: true });
+  const instruction = lower(cpu, form, { isStepped: true, reachesIo: true });
   const { transfer, next } = instruction;
   const count = (table: number): void => {
     if (cpu.instruments.counts) writer.add(table, op(variable(PC), '<<', 2), memory(Cell.weight, 0, 4));
