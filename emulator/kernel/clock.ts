@@ -67,7 +67,7 @@ export class Clock {
     state.originTime = this.scheduler.now;
     state.running = running;
     state.ticksPerCycle = ticksPerCycle;
-    for (const alarm of this.alarms) alarm.set(alarm.due);
+    for (const alarm of this.alarms) alarm.retime();
     for (const { after } of this.listeners) after?.();
   }
 
@@ -100,8 +100,13 @@ class ClockAlarm implements Alarm {
   }
 
   set(dueCycle: number): void {
+    if (dueCycle === this.state.dueCycle) return;
     this.state.dueCycle = dueCycle;
-    this.alarm.set(this.clock.timeOf(dueCycle));
+    this.retime();
+  }
+
+  retime(): void {
+    this.alarm.set(this.clock.timeOf(this.state.dueCycle));
   }
 
   cancel(): void {

@@ -78,10 +78,15 @@ export class Counter {
     return topSource === ICR ? this.captured : topSource;
   }
 
-  /** How many ticks from here are plain: they leave neither TOP, BOTTOM nor MAX, nor a count that was written. */
+  /** TOP, once the buffers have been loaded. */
+  get nextTop(): number {
+    return this.topSource === OCRA ? this.units[0].buffer : this.top;
+  }
+
+  /** How many ticks from here are plain: they leave neither TOP, BOTTOM nor MAX. */
   get plainTicks(): number {
     const { count, top } = this;
-    if (this.blocked || (count === 0 && this.isDualSlope)) return 0;
+    if (count === 0 && this.isDualSlope) return 0;
     return this.down ? count : (count <= top ? top : this.max) - count;
   }
 
@@ -102,12 +107,15 @@ export class Counter {
     this.blocked = true;
   }
 
-  /** Returns what was stored: a fixed TOP masks the bits above it. */
-  writeCompare(index: number, value: number): number {
+  /** What an OCR register keeps of a value: a fixed TOP masks the bits above it. */
+  masked(value: number): number {
+    return this.hasFixedTop ? value & this.topSource : value;
+  }
+
+  writeCompare(index: number, value: number): void {
     const unit = this.units[index];
-    unit.buffer = this.hasFixedTop ? value & this.topSource : value;
+    unit.buffer = this.masked(value);
     if (!this.isPwm) unit.compare = unit.buffer;
-    return unit.buffer;
   }
 
   forceMatch(index: number): void {
@@ -163,11 +171,12 @@ export class Counter {
     for (let i = 0; i < units.length; i++) {
       const unit = units[i];
       const distance = this.distanceTo(unit.compare);
-      if (distance < 0 || distance >= ticks) continue;
+      if (distance < 0 || distance >= ticks || (distance === 0 && this.blocked)) continue;
       events |= matchFlag(i);
       if (unit.moveTo(this.levelAfterMatch(unit), ticksLeft - distance - 1)) events |= outputEdge(i);
     }
     this.count += this.down ? -ticks : ticks;
+    this.blocked = false;
     return events;
   }
 

@@ -3,11 +3,7 @@ import type { InterruptFlag } from '../cpu/interrupts.ts';
 import type { Register } from '../cpu/io-map.ts';
 import type { Mcu } from './mcu.ts';
 
-/** Called around each write of TIFR, and each entry to one of the timer's handlers. */
-export interface ClearListener {
-  beforeClear(): void;
-  afterClear(cleared: number): void;
-}
+const lowestBit = (mask: number): number => 31 - Math.clz32(mask & -mask);
 
 export class TimerFlags {
   private readonly register: Register;
@@ -15,36 +11,31 @@ export class TimerFlags {
   /** By their bit of TIFR. */
   private readonly flags: InterruptFlag[] = [];
 
+  /** `onClear` is told which flags a write of TIFR or an interrupt's entry clears. It must `lower` them. */
   constructor(
     { io, interrupts }: Mcu,
     { TIFR, TIMSK }: { TIFR: number; TIMSK: number },
     sources: { mask: number; vector: number }[],
     isPowered: () => boolean,
-    { beforeClear, afterClear }: ClearListener,
+    onClear: (flags: number) => void,
   ) {
     this.allBits = sources.reduce((all, { mask }) => all | mask, 0);
     this.register = io.define(TIFR, {
       writable: 0,
-      clearable: this.allBits,
       isPowered,
-      beforeWrite: beforeClear,
-      afterWrite: (old, ones) => afterClear(old & ones),
+      afterWrite: (old, ones) => {
+        if (old & ones) onClear(old & ones);
+      },
     });
     const enables = io.define(TIMSK, { writable: this.allBits, isPowered });
     for (const { mask, vector } of sources) {
-      // Entry does clear it, but between the listener's two calls.
-      const flag = interrupts.flag({
+      this.flags[lowestBit(mask)] = interrupts.flag({
         vector,
         flag: [this.register, mask],
         enable: [enables, mask],
         staysOnEntry: true,
       });
-      interrupts.onEntry(vector, () => {
-        beforeClear();
-        flag.set(false);
-        afterClear(mask);
-      });
-      this.flags[highestBit(mask)] = flag;
+      interrupts.onEntry(vector, () => onClear(mask));
     }
   }
 
@@ -56,8 +47,10 @@ export class TimerFlags {
   /** Sets those of the events that are flags. */
   raise(events: number): void {
     for (let rising = events & this.clear; rising !== 0; rising &= rising - 1)
-      this.flags[highestBit(rising & -rising)].set(true);
+      this.flags[lowestBit(rising)].set(true);
+  }
+
+  lower(flags: number): void {
+    for (let left = flags; left !== 0; left &= left - 1) this.flags[lowestBit(left)].set(false);
   }
 }
-
-const highestBit = (mask: number): number => 31 - Math.clz32(mask);

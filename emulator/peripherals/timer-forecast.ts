@@ -12,7 +12,7 @@ import {
   TOPS_TO_SETTLE,
   TOV,
 } from './timer-counter.ts';
-import { Action, ICR, Kind, OCRA } from './timer-modes.ts';
+import { Action, ICR, Kind } from './timer-modes.ts';
 
 /** In place of a number of ticks, and more than any: it will never happen. Unlike Infinity, it is a small integer. */
 export const OUT_OF_REACH = 0x100_0000;
@@ -33,6 +33,20 @@ export class Forecast {
     if (possible === 0) return OUT_OF_REACH;
     const ticks = this.bySums(possible);
     return ticks === UNKNOWN ? this.byRunningAhead(possible) : ticks;
+  }
+
+  /** From each time that one flag is set to the next, or 0 unless that is sure to be always the same. */
+  periodOf(flag: number): number {
+    const { counter } = this;
+    const { count, top, units } = counter;
+    if (count > top || top !== counter.nextTop || (count === top && counter.blocked)) return 0;
+    if (flag === ICF && counter.topSource !== ICR) return 0;
+    if (counter.isDualSlope) return flag === TOV || flag === ICF ? 2 * top : 0;
+    for (let i = 0; i < units.length; i++) {
+      const { compare, buffer } = units[i];
+      if (flag === matchFlag(i) && compare !== buffer && compare >= count) return 0;
+    }
+    return top + 1;
   }
 
   private byRunningAhead(events: number): number {
@@ -57,7 +71,7 @@ export class Forecast {
     const { count, down, top, units } = counter;
     const missesTop = count > top ? !down : count === top && counter.blocked;
     if (missesTop) return UNKNOWN;
-    if (counter.isDualSlope && (top === 0 || this.nextTop === 0 || (count === 0 && !down))) return UNKNOWN;
+    if (counter.isDualSlope && (top === 0 || counter.nextTop === 0 || (count === 0 && !down))) return UNKNOWN;
 
     // The slope ends with the tick that leaves TOP or BOTTOM. On two slopes, the other one then takes TOP ticks.
     const slope = (down ? count : top - count) + 1;
@@ -76,17 +90,12 @@ export class Forecast {
     return ticks;
   }
 
-  /** TOP, once the buffers have been loaded. */
-  private get nextTop(): number {
-    const { counter } = this;
-    return counter.topSource === OCRA ? counter.units[0].buffer : counter.top;
-  }
-
   private untilMatch({ compare, buffer }: CompareUnit, slope: number): number {
-    const { counter, nextTop } = this;
+    const { counter } = this;
     const distance = counter.distanceTo(compare);
     if (distance === 0 && counter.blocked) return UNKNOWN;
     if (distance >= 0 && distance < slope) return distance + 1;
+    const { nextTop } = counter;
     if (!counter.isDualSlope) return buffer <= nextTop ? slope + buffer + 1 : OUT_OF_REACH;
 
     const { down, top } = counter;
@@ -109,7 +118,7 @@ export class Forecast {
       return match < slope ? match : UNKNOWN;
     }
     // A pulse that is neither empty nor full begins and ends only at matches, which act the other way after the turn.
-    const top = Math.min(counter.top, this.nextTop);
+    const top = Math.min(counter.top, counter.nextTop);
     const isPartial = Math.min(compare, buffer) > 0 && Math.max(compare, buffer) < top;
     return isPartial && matchMovesIt === match < slope ? match : UNKNOWN;
   }

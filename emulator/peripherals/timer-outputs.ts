@@ -7,8 +7,9 @@ import type { Mcu } from './mcu.ts';
 import { type Counter, OUTPUT_EDGES, outputEdge } from './timer-counter.ts';
 import { Action } from './timer-modes.ts';
 
-/** If not, an edge may start a short circuit. Each output adds one siemens. */
-const hasOneOutput = ({ own }: Net): boolean => own.strength === Strength.output && own.siemens === 1;
+/** Whether anything as strong as an output drives it, other than one pin. That pin would give it one siemens. */
+const hasRival = ({ own }: Net): boolean =>
+  own.strength > Strength.output || (own.strength === Strength.output && own.siemens !== 1);
 
 /** Its sets of outputs are masks of `outputEdge` bits. */
 export class TimerOutputs {
@@ -16,6 +17,8 @@ export class TimerOutputs {
 
   private readonly state;
   private readonly overrides: Override[];
+  /** A look found no rival, and nothing has been rewired since. */
+  private isAlone = false;
 
   /** `waveform` is the timer's as a whole, whichever outputs are connected. */
   constructor(
@@ -41,6 +44,9 @@ export class TimerOutputs {
       pin.onDirectionChange(() => {
         if (this.isConnected(i)) review();
       });
+      pin.net.onLagReview(() => {
+        this.isAlone = false;
+      });
       return pin.addOverride({
         isMoving: () => this.isConnected(i) && waveform.isMoving(),
         catchUp: waveform.catchUp,
@@ -54,6 +60,11 @@ export class TimerOutputs {
     return this.state.watched;
   }
 
+  /** An edge could start a short circuit, so none may be late. */
+  get mayShort(): boolean {
+    return !this.isAlone && this.lookForRival();
+  }
+
   /** Takes or lets go of each pin, as the units' actions now say. No edge may be late. */
   connect(): void {
     const { overrides } = this;
@@ -61,6 +72,7 @@ export class TimerOutputs {
       const level = this.isConnected(i) ? this.counter.units[i].high : undefined;
       if (level !== overrides[i].state.level) overrides[i].set(undefined, level);
     }
+    this.isAlone = false;
     this.reviewWatched();
   }
 
@@ -70,18 +82,14 @@ export class TimerOutputs {
     for (let i = 0; i < pins.length; i++) if (this.isConnected(i)) pins[i].net.stir();
   }
 
-  /** Keeps the edges of the counter's latest advance. Returns whether `drivePins` must follow at once. */
-  noteEdges(events: number, lastTickCycle: number, cyclesPerTick: number): boolean {
-    const { state, pins } = this;
+  /** Keeps the edges of the counter's latest advance. */
+  noteEdges(events: number, lastTickCycle: number, cyclesPerTick: number): void {
+    const { state } = this;
     const { units } = this.counter;
-    let isUrgent = (events & state.watched) !== 0;
-    for (let i = 0; i < units.length; i++) {
-      if (!(events & outputEdge(i))) continue;
-      state.edgeCycles[i] = lastTickCycle - units[i].ticksSinceEdge * cyclesPerTick;
-      isUrgent ||= !hasOneOutput(pins[i].net);
-    }
+    for (let i = 0; i < units.length; i++)
+      if (events & outputEdge(i))
+        state.edgeCycles[i] = lastTickCycle - units[i].ticksSinceEdge * cyclesPerTick;
     state.late |= events & OUTPUT_EDGES;
-    return isUrgent;
   }
 
   /** Tells each pin of its output's last edge. */
@@ -99,6 +107,11 @@ export class TimerOutputs {
 
   private isConnected(index: number): boolean {
     return this.counter.units[index].action !== Action.disconnected;
+  }
+
+  private lookForRival(): boolean {
+    this.isAlone = !this.pins.some(({ net }, i) => this.isConnected(i) && hasRival(net));
+    return !this.isAlone;
   }
 
   private reviewWatched(): void {

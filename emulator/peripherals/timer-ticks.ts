@@ -1,12 +1,16 @@
 /**
  * Gives a timer's counter its ticks. It is lazy: the count is worked out when somebody needs it, and the one alarm
  * is set only for a tick that raises a clear flag or moves a watched pin. So TIFR is always right as it stands.
+ *
+ * The flag that firmware cleared last usually recurs at a fixed period. It is then called the beat, and is raised
+ * by the clock alone: an interrupt that comes and goes leaves the counter behind.
  */
 import type { Clock } from '../kernel/clock.ts';
 import { type Alarm, NEVER } from '../kernel/scheduler.ts';
 import type { Mcu } from './mcu.ts';
 import type { Prescaler } from './prescalers.ts';
-import { type Counter, ICF, matchFlag, OUTPUT_EDGES, outputEdge } from './timer-counter.ts';
+import { CompareBacklog } from './timer-backlog.ts';
+import { type Counter, ICF, matchFlag, OUTPUT_EDGES, outputEdge, TOV } from './timer-counter.ts';
 import type { TimerFlags } from './timer-flags.ts';
 import { Forecast, OUT_OF_REACH } from './timer-forecast.ts';
 import type { TimerInput } from './timer-input.ts';
@@ -19,10 +23,11 @@ export class TimerTicks {
 
   private readonly state;
   private readonly forecast: Forecast;
+  private readonly backlog: CompareBacklog;
   private readonly alarm: Alarm;
 
   constructor(
-    { domain }: Mcu,
+    mcu: Mcu,
     name: string,
     private readonly clock: Clock,
     private readonly prescaler: Prescaler,
@@ -30,7 +35,7 @@ export class TimerTicks {
     private readonly flags: TimerFlags,
     private readonly outputs: TimerOutputs,
   ) {
-    this.state = domain.state({
+    this.state = mcu.domain.state({
       /** The first tick of the prescaler that the counter has not had yet. */
       nextTickCycle: NEVER,
       /** Before this cycle, the ticks that the counter has not had yet are all plain. */
@@ -41,12 +46,17 @@ export class TimerTicks {
       ticksPerCycle: Number.POSITIVE_INFINITY,
       /** The latest capture, until its count has been worked out. */
       captureCycle: NEVER,
+      /** The flag that is the beat, or 0. */
+      beat: 0,
+      /** Its first tick since it was last cleared or worked out. */
+      beatCycle: NEVER,
+      beatPeriodCycles: 0,
+      /** The first tick that anybody would notice, other than the beat's. */
+      forecastCycle: NEVER,
     });
     this.forecast = new Forecast(counter);
-    this.alarm = clock.alarm(`${name} ticks`, () => {
-      this.catchUp();
-      this.plan();
-    });
+    this.backlog = new CompareBacklog(mcu, counter);
+    this.alarm = clock.alarm(`${name} ticks`, (cycle) => this.ring(cycle));
     prescaler.onClear(() => {
       this.catchUpPins();
       this.findNextTick();
@@ -82,17 +92,19 @@ export class TimerTicks {
   writeCount(count: number): void {
     this.catchUp();
     this.counter.writeCount(count);
-    this.plan();
+    this.replan(this.state.beat);
   }
 
-  /** Returns what was stored. */
-  writeCompare(index: number, value: number): number {
-    const { counter } = this;
+  writeCompare(index: number, value: number): void {
+    const { counter, state } = this;
+    const movesBeat = (index === 0 && counter.topSource === OCRA) || state.beat === matchFlag(index);
+    const movesForecast = (this.awaited & (matchFlag(index) | outputEdge(index))) !== 0;
+    const mayWait = !movesBeat && !movesForecast && state.nextTickCycle !== NEVER && !this.outputs.mayShort;
+    if (mayWait && this.backlog.add(this.clock.now, index, value)) return;
     this.catchUp();
-    const stored = counter.writeCompare(index, value);
-    const isTop = index === 0 && counter.topSource === OCRA;
-    if (isTop || this.awaited & (matchFlag(index) | outputEdge(index))) this.plan();
-    return stored;
+    counter.writeCompare(index, value);
+    if (movesBeat) this.replan(state.beat);
+    else if (movesForecast) this.plan();
   }
 
   readCaptured(): number {
@@ -104,13 +116,29 @@ export class TimerTicks {
   writeCaptured(top: number): void {
     this.catchUp();
     if (this.counter.topSource === ICR) this.counter.captured = top;
-    this.plan();
+    this.replan(this.state.beat);
+  }
+
+  clearFlags(flags: number): void {
+    const { state } = this;
+    if (flags === state.beat && !this.outputs.mayShort) {
+      this.flags.lower(flags);
+      this.passBeats();
+      this.setAlarm();
+      return;
+    }
+    // Ticks from before must be counted first, or they would raise the flags again.
+    this.catchUp();
+    this.flags.lower(flags);
+    this.replan(flags & -flags);
   }
 
   /** A tick from the clock pin. */
   countEdge(cycle: number): void {
     this.settleCapture(cycle - 1);
-    this.report(this.counter.advance(1), cycle);
+    const events = this.counter.advance(1);
+    this.outputs.noteEdges(events, cycle, 0);
+    this.report(events);
     this.outputs.drivePins();
   }
 
@@ -125,8 +153,8 @@ export class TimerTicks {
     const { now } = this.clock;
     state.plainUntilCycle = 0;
     this.settleCapture(now);
-    const events = this.countUntil(now);
-    if (events !== 0) this.report(events, state.nextTickCycle - state.divider);
+    const events = this.countUntil(now) | (now < state.beatCycle ? 0 : state.beat);
+    if (events !== 0) this.report(events);
   }
 
   /** The same, and the pins too. */
@@ -135,15 +163,66 @@ export class TimerTicks {
     this.outputs.drivePins();
   }
 
-  /** Sets the alarm for the next tick that anybody would notice. */
-  plan(): void {
-    const { state } = this;
-    const ticks = state.nextTickCycle === NEVER ? OUT_OF_REACH : this.forecast.ticksUntil(this.awaited);
-    this.alarm.set(ticks === OUT_OF_REACH ? NEVER : state.nextTickCycle + (ticks - 1) * state.divider);
+  /** An output has gained or lost its watchers. */
+  watchedChanged(): void {
+    // After a restore, a new watcher may find a backlog, which a forecast knows nothing of.
+    if (this.outputs.watched === 0 || this.backlog.isEmpty) this.plan();
+    else {
+      this.state.forecastCycle = this.clock.now;
+      this.setAlarm();
+    }
   }
 
+  /** Sets the alarm for the next tick that anybody would notice. */
+  private plan(): void {
+    this.state.forecastCycle = this.cycleOf(this.awaited);
+    this.setAlarm();
+  }
+
+  /** The events that need a forecast. */
   private get awaited(): number {
-    return this.flags.clear | this.outputs.watched;
+    return (this.flags.clear & ~this.state.beat) | this.outputs.watched;
+  }
+
+  private cycleOf(events: number): number {
+    const { nextTickCycle, divider } = this.state;
+    if (events === 0 || nextTickCycle === NEVER) return NEVER;
+    const ticks = this.forecast.ticksUntil(events);
+    return ticks === OUT_OF_REACH ? NEVER : nextTickCycle + (ticks - 1) * divider;
+  }
+
+  /** Plans afresh, with this flag as the beat if it can be. The counter must have caught up. */
+  private replan(flag: number): void {
+    const { state } = this;
+    const ticks = flag === 0 ? 0 : this.forecast.periodOf(flag);
+    state.beatPeriodCycles = ticks * state.divider;
+    state.beat = state.beatPeriodCycles === 0 ? 0 : flag;
+    state.beatCycle = this.cycleOf(state.beat);
+    this.plan();
+  }
+
+  private passBeats(): void {
+    const { state } = this;
+    const lateCycles = this.clock.now - state.beatCycle;
+    if (lateCycles < 0) return;
+    const period = state.beatPeriodCycles;
+    state.beatCycle += lateCycles < period ? period : (Math.floor(lateCycles / period) + 1) * period;
+  }
+
+  private setAlarm(): void {
+    const { beat, beatCycle, forecastCycle } = this.state;
+    this.alarm.set(this.flags.clear & beat && beatCycle < forecastCycle ? beatCycle : forecastCycle);
+  }
+
+  private ring(cycle: number): void {
+    const { state } = this;
+    if (cycle < state.forecastCycle && !this.outputs.mayShort) {
+      this.flags.raise(state.beat);
+      this.setAlarm();
+    } else {
+      this.catchUp();
+      this.plan();
+    }
   }
 
   /** After a change to the clock or the prescaler. */
@@ -151,17 +230,30 @@ export class TimerTicks {
     const { state } = this;
     state.nextTickCycle =
       state.divider === 0 ? NEVER : this.clock.now + this.prescaler.cyclesToTick(state.divider);
-    this.plan();
+    this.replan(state.beat);
     this.outputs.stir();
   }
 
-  /** Gives the counter the prescaler's ticks up to `cycle`, and returns what they brought about. */
+  /** Gives the counter its ticks and its backlog up to `cycle`. Returns what they brought about, but for the beat. */
   private countUntil(cycle: number): number {
+    const events = this.backlog.isEmpty ? 0 : this.replayBacklog(cycle);
+    return (events | this.tickUntil(cycle)) & ~this.state.beat;
+  }
+
+  private replayBacklog(cycle: number): number {
+    const periodCycles = this.forecast.periodOf(TOV) * this.state.divider;
+    return this.backlog.replay(cycle, periodCycles, (writeCycle) => this.tickUntil(writeCycle));
+  }
+
+  private tickUntil(cycle: number): number {
     const { state } = this;
     if (cycle < state.nextTickCycle) return 0;
     const ticks = Math.floor((cycle - state.nextTickCycle) * state.ticksPerCycle) + 1;
     state.nextTickCycle += ticks * state.divider;
-    return this.counter.advance(ticks);
+    const events = this.counter.advance(ticks);
+    if (events & OUTPUT_EDGES)
+      this.outputs.noteEdges(events, state.nextTickCycle - state.divider, state.divider);
+    return events;
   }
 
   /** Fills ICR from the last capture up to `cycle`, before the count moves past it. */
@@ -172,13 +264,13 @@ export class TimerTicks {
     const events = this.countUntil(state.captureCycle);
     counter.captured = counter.count;
     state.captureCycle = NEVER;
-    this.report(events, state.nextTickCycle - state.divider);
+    this.report(events);
   }
 
   /** Puts what the counter did on to the outputs and into the flags. */
-  private report(events: number, lastTickCycle: number): void {
+  private report(events: number): void {
     const { outputs, flags } = this;
-    if (events & OUTPUT_EDGES && outputs.noteEdges(events, lastTickCycle, this.state.divider)) {
+    if (events & outputs.watched || (events & OUTPUT_EDGES && outputs.mayShort)) {
       // Watchers must find the flags set.
       outputs.circuit.hold();
       outputs.drivePins();

@@ -86,19 +86,15 @@ export class Timer implements Peripheral {
     const sources = compareUnits.map(({ vector }, i) => ({ mask: matchFlag(i), vector }));
     sources.unshift({ mask: TOV, vector: config.overflowVector });
     if (capture) sources.push({ mask: ICF, vector: capture.vector });
-    this.flags = new TimerFlags(mcu, config, sources, isPowered, {
-      // Ticks from before must be counted first, or they would raise the flag again.
-      beforeClear: () => this.ticks.catchUp(),
-      afterClear: (cleared) => {
-        this.ticks.plan();
-        if (cleared & ICF) this.captureInput?.plan();
-      },
+    this.flags = new TimerFlags(mcu, config, sources, isPowered, (flags) => {
+      this.ticks.clearFlags(flags);
+      if (flags & ICF) this.captureInput?.plan();
     });
     const pins = compareUnits.map(({ pin }) => pinout.pin(pin));
     this.outputs = new TimerOutputs(mcu, clock, this.counter, pins, {
       isMoving: () => this.ticks.isTicking,
       catchUp: () => this.ticks.catchUpPins(),
-      watchedChanged: () => this.ticks.plan(),
+      watchedChanged: () => this.ticks.watchedChanged(),
     });
     this.ticks = new TimerTicks(mcu, name, clock, prescaler, this.counter, this.flags, this.outputs);
     this.reservedModeAlarm = clock.alarm(`${name} stays in a reserved mode`, () =>
@@ -206,7 +202,8 @@ export class Timer implements Peripheral {
     );
     for (const [i, { OCR }] of config.compareUnits.entries()) {
       const [low, high] = this.defineWord(OCR, (value) => {
-        const stored = ticks.writeCompare(i, value);
+        const stored = this.counter.masked(value);
+        ticks.writeCompare(i, stored);
         low.value = stored & 0xff;
         high.value = stored >> 8;
       });

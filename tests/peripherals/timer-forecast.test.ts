@@ -9,15 +9,17 @@ const MAX = 7;
 const EVENTS = [TOV, ICF, matchFlag(0), matchFlag(1), outputEdge(0), outputEdge(1)];
 const STATES = Number(process.env.SEEDS ?? 2000);
 
-function tickUntil(from: Counter, events: number) {
+/** The ticks, from 1, that bring one of the events about. */
+function ticksWith(events: number, from: Counter) {
   const counter = new Counter(MAX, 2);
   counter.copy(from);
-  for (let ticks = 1; ticks < 10 * MAX; ticks++) if (counter.advance(1) & events) return ticks;
-  return OUT_OF_REACH;
+  const ticks = [];
+  for (let tick = 1; tick < 10 * MAX; tick++) if (counter.advance(1) & events) ticks.push(tick);
+  return ticks;
 }
 
 test.each(WAVEFORM_MODES[16].map((mode, wgm) => [wgm, mode]))(
-  'in mode %i, a forecast names the tick that ticking one by one finds',
+  'in mode %i, a forecast names the ticks that ticking one by one finds',
   (wgm, { kind, top }) => {
     const random = seededNoise(wgm);
     const below = (limit: number) => Math.floor(random() * limit);
@@ -35,9 +37,13 @@ test.each(WAVEFORM_MODES[16].map((mode, wgm) => [wgm, mode]))(
         unit.high = below(2) === 0;
       }
       const events = EVENTS[below(6)] | (below(3) === 0 ? EVENTS[below(6)] : 0);
-      const [found, expected] = [new Forecast(counter).ticksUntil(events), tickUntil(counter, events)];
-      if (found !== expected)
-        expect({ counter, events, ticks: found }).toEqual({ counter, events, ticks: expected });
+      const forecast = new Forecast(counter);
+      const ticks = ticksWith(events, counter);
+      const first = forecast.ticksUntil(events);
+      const period = EVENTS.slice(0, 4).includes(events) ? forecast.periodOf(events) : 0;
+      const recurs = ticks.length !== 1 && ticks.every((tick, n) => tick === first + n * period);
+      const isRight = first === (ticks[0] ?? OUT_OF_REACH) && (period === 0 || recurs);
+      if (!isRight) expect.fail(JSON.stringify({ counter, events, first, period, ticks }));
     }
   },
 );

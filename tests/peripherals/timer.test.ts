@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Strength } from '../../emulator/kernel/net.ts';
 import { chipBench } from '../support/chip-bench.ts';
+import { seededNoise } from '../support/noise.ts';
 
 const [TOV, OCFA, OCFB, ICF] = [0x01, 0x02, 0x04, 0x20];
 const [TOGGLE, CLEAR, SET] = [1, 2, 3];
@@ -420,6 +421,44 @@ describe('interrupts', () => {
 });
 
 describe('laziness', () => {
+  test.each([
+    [14, CLEAR],
+    [14, TOGGLE],
+    [10, SET],
+    [8, CLEAR],
+  ])(
+    'mode %i with COM = %i is at the same point after a tune, whether or not it is watched',
+    (mode, comA) => {
+      const [watched, unwatched] = [true, false].map((isWatched) => {
+        const chip = timer1(mode, { icr: 9, comA });
+        if (isWatched) chip.edges('PB1');
+        const random = seededNoise(mode);
+        const below = (limit: number) => Math.floor(random() * limit);
+        return Array.from({ length: 100 }, (_, tune) => {
+          // Some tunes go above TOP, and some are longer than the backlog.
+          for (let notes = below(80); notes > 0; notes--) {
+            chip.wait(below(20));
+            chip.write16('OCR1A', below(tune % 2 ? 10 : 12));
+          }
+          return trace(chip, 'PB1', 20);
+        });
+      });
+      expect(unwatched).toEqual(watched);
+    },
+  );
+
+  test('a recurring flag keeps its step, however late it is cleared', () => {
+    const chip = timer1(14, { icr: 9 });
+    for (const cycles of [10, 0, 9, 25, 1000]) {
+      chip.wait(cycles);
+      chip.take('TIMER1_OVF');
+      chip.read16('TCNT1');
+      const next = 10 * (Math.floor(chip.now / 10) + 1);
+      chip.ticksUntil(() => chip.read('TIFR1') & TOV);
+      expect(chip.now).toBe(next);
+    }
+  });
+
   test('an unwatched output that fights the supply reaches its pin with each flag', () => {
     const chip = timer1(5, { a: 200, comA: CLEAR });
     chip.net('PB1').driver().drive(0, Strength.supply);
