@@ -1,6 +1,15 @@
 import type { Kernel } from '../kernel/kernel.ts';
 import { FIRST_IO, SPL, SREG } from './memory-map.ts';
 
+/** A promise that, until an alarm or a write to any peripheral, a register only counts upwards at a steady rate. */
+export interface Climb {
+  /** A power of two. */
+  cyclesPerStep: number;
+  cyclesToStep: number;
+  /** It holds for fewer cycles than this. */
+  cycles: number;
+}
+
 export interface RegisterSpec {
   /** After a reset. */
   initial?: number;
@@ -10,6 +19,8 @@ export interface RegisterSpec {
   clearable?: number;
   /** For a register that is computed when read, or whose reading has an effect. Others are read like memory. */
   read?(): number;
+  /** Asked just after `read`, so that translated code can work out the next reads by itself. */
+  climb?(): Climb | undefined;
   /** While this returns false, as under power reduction, writes are dropped and reads give 0. */
   isPowered?(): boolean;
   beforeWrite?(): void;
@@ -94,6 +105,7 @@ class Slot {
   toggles: number | undefined = undefined;
   stales = 0;
   read: (() => number) | undefined = undefined;
+  climb: (() => Climb | undefined) | undefined = undefined;
   isPowered: (() => boolean) | undefined = undefined;
   readonly beforeWrite: (() => void)[] = [];
   readonly afterWrite: ((old: number, ones: number) => void)[] = [];
@@ -131,6 +143,7 @@ export class IoMap {
     slot.writable |= spec.writable ?? 0xff & ~(spec.clearable ?? 0);
     slot.clearable |= spec.clearable ?? 0;
     slot.read ??= spec.read;
+    slot.climb ??= spec.climb;
     slot.isPowered ??= spec.isPowered;
     if (spec.beforeWrite) slot.beforeWrite.push(spec.beforeWrite);
     if (spec.afterWrite) slot.afterWrite.push(spec.afterWrite);
@@ -171,6 +184,15 @@ export class IoMap {
   /** Whether a read of this data address may ever be more than a read of memory. */
   mayCallOnRead(address: number): boolean {
     return this.hasReadHandler(address) || this.slots.at(address)?.isPowered !== undefined;
+  }
+
+  mayClimb(address: number): boolean {
+    return this.slots[address].climb !== undefined;
+  }
+
+  /** Just after a read. */
+  climbOf(address: number): Climb | undefined {
+    return this.slots[address].climb?.();
   }
 
   /** Whether a write to this data address only ever stores its byte. */

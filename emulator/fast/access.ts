@@ -152,13 +152,23 @@ export class Access {
   private readIo(address: Value, into: number): void {
     const { list } = this;
     this.requireTime(list.instruction.cycles - 1);
+    const call = (): void => {
+      list.hook('readIo', [address, 0, 0, this.pc], list.instruction.cycles - 1);
+      list.set(into, memory(Cell.ioValue));
+    };
+    // Never in the stepper, where a loop that polls a timer would then look idle.
+    if (typeof address === 'number' && this.cpu.io.mayClimb(address)) this.followClimb(address, into, call);
+    else list.when(memory(Cell.plainReads, address), () => list.set(into, memory(0, address)), call);
+  }
+
+  private followClimb(address: number, into: number, callPeripheral: () => void): void {
+    const { list } = this;
+    const cycles = list.remember(op(op(NOW, '-', 1), '-', memory(Cell.climbOrigin, 0, 4)));
+    const isClimbing = op(memory(Cell.climbAddress, 0, 4), '==', address);
     list.when(
-      not(memory(Cell.plainReads, address)),
-      () => {
-        list.hook('readIo', [address, 0, 0, this.pc], list.instruction.cycles - 1);
-        list.set(into, memory(Cell.ioValue));
-      },
-      () => list.set(into, memory(0, address)),
+      op(isClimbing, '&', op(cycles, '<', memory(Cell.climbCycles, 0, 4))),
+      () => list.set(into, op(cycles, '>>', memory(Cell.climbShift, 0, 4))),
+      callPeripheral,
     );
   }
 

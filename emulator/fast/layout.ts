@@ -45,6 +45,11 @@ export const Cell = {
   readableFlashBytes: take(4),
   /** What `readIo` has just read. */
   ioValue: take(4),
+  /** The register that is on a `Climb`, or 0. It would have read 0 at the origin, and holds for so many cycles from then. */
+  climbAddress: take(4),
+  climbOrigin: take(4),
+  climbCycles: take(4),
+  climbShift: take(4),
   /** A stretch with interrupts off that lasts this many cycles is a record, which the interpreter must note. */
   maskingLimit: take(4),
   /** The cycle at which they went off, and the instruction. */

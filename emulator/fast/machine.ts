@@ -1,6 +1,7 @@
 import type { Core } from '../cpu/core.ts';
 import { step } from '../cpu/errata.ts';
 import { NONE } from '../cpu/interrupts.ts';
+import type { Climb } from '../cpu/io-map.ts';
 import { NOT_YET } from '../cpu/masking.ts';
 import { DeferredWrites } from './deferred-writes.ts';
 import { Cell, GAVE_UP, MEMORY_PAGES, NOWHERE, REGION_SLOTS } from './layout.ts';
@@ -25,6 +26,7 @@ const MASKING_LIMIT = Cell.maskingLimit >> 2;
 const MASKED_SINCE = Cell.maskedSince >> 2;
 const MASKED_BY = Cell.maskedBy >> 2;
 const DEFERRED_BYTES = Cell.deferredBytes >> 2;
+const CLIMB_ADDRESS = Cell.climbAddress >> 2;
 const HELD_UNTIL = Cell.heldUntil >> 2;
 
 type HookFunction = (address: number, value: number, mask: number, pc: number, cyclesLeft: number) => number;
@@ -127,6 +129,7 @@ export class Machine {
     this.untilTime = untilTime;
     this.lastCycle = startCycle + mostCycles;
     words[STOP_AT] = stopAt;
+    words[CLIMB_ADDRESS] = 0;
     words[STACK_ROOM] = cpu.memory.ramEnd + 1 - cpu.ram.floor;
     words[HELD_UNTIL] = startCycle;
     this.lendMasking(interruptsEnabled);
@@ -205,6 +208,15 @@ export class Machine {
     return cyclesLeft;
   }
 
+  private shareClimb(address: number, value: number, { cyclesPerStep, cyclesToStep, cycles }: Climb): void {
+    const { words } = this;
+    const sinceOrigin = (value + 1) * cyclesPerStep - cyclesToStep;
+    words[CLIMB_ADDRESS] = address;
+    words[Cell.climbOrigin >> 2] = this.cpu.cycles - sinceOrigin;
+    words[Cell.climbCycles >> 2] = sinceOrigin + cycles;
+    words[Cell.climbShift >> 2] = 31 - Math.clz32(cyclesPerStep);
+  }
+
   private replayWrites(): void {
     const bytes = this.words[DEFERRED_BYTES];
     this.words[DEFERRED_BYTES] = 0;
@@ -229,12 +241,17 @@ export class Machine {
 
   private readonly readIo: HookFunction = (address, _value, _mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
-    this.words[IO_VALUE] = this.cpu.io.read(address);
+    const { io } = this.cpu;
+    const value = io.read(address);
+    const climb = io.climbOf(address);
+    this.words[IO_VALUE] = value;
+    if (climb) this.shareClimb(address, value, climb);
     return this.depart();
   };
 
   private readonly writeIo: HookFunction = (address, value, mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
+    this.words[CLIMB_ADDRESS] = 0;
     this.cpu.io.write(address, value, mask);
     return this.depart();
   };

@@ -5,6 +5,7 @@
  * The flag that firmware cleared last usually recurs at a fixed period. It is then called the beat, and is raised
  * by the clock alone: an interrupt that comes and goes leaves the counter behind.
  */
+import type { Climb } from '../cpu/io-map.ts';
 import type { Clock } from '../kernel/clock.ts';
 import { type Alarm, NEVER } from '../kernel/scheduler.ts';
 import type { Mcu } from './mcu.ts';
@@ -87,6 +88,16 @@ export class TimerTicks {
     if (state.nextTickCycle !== NEVER)
       state.plainUntilCycle = state.nextTickCycle + counter.plainTicks * state.divider;
     return counter.count;
+  }
+
+  /** Just after `readCount`. */
+  climb(): Climb | undefined {
+    const { state, clock } = this;
+    const { now } = clock;
+    if (now >= state.plainUntilCycle || this.counter.down || !clock.running) return undefined;
+    const { divider, nextTickCycle, plainUntilCycle } = state;
+    const cyclesToStep = ((nextTickCycle - now - 1) & (divider - 1)) + 1;
+    return { cyclesPerStep: divider, cyclesToStep, cycles: plainUntilCycle - now };
   }
 
   writeCount(count: number): void {

@@ -187,6 +187,7 @@ export class Timer implements Peripheral {
       writable: 0,
       isPowered,
       read: () => ticks.readCount(),
+      climb: () => ticks.climb(),
       afterWrite: (_, count) => ticks.writeCount(count),
     });
     for (const [i, { OCR }] of config.compareUnits.entries())
