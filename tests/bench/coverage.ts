@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { buildSketch } from '../../host/files/sketch-build.ts';
 import { sketchFolder } from '../support/fixtures.ts';
 import { BIN, median, report, timeProcess } from './measure.ts';
+import { chosenWorkloads, RUNS } from './settings.ts';
 
-const RUNS = Number(process.env.RUNS ?? 3);
 const WORKLOADS = ['scoring', 'floats', 'strings', 'delays', 'printing', 'indirect', 'ticking', 'pulsing'];
 
 /** Whole processes, so reading the line table and writing the report count too. */
@@ -14,7 +14,7 @@ export async function coverage() {
   const elf = join(folder, 'sketch.elf');
   const time = (text: string, ...flags: string[]) =>
     timeProcess(text, process.execPath, [BIN, 'test', elf, ...flags]);
-  for (const name of WORKLOADS) {
+  for (const name of chosenWorkloads(WORKLOADS)) {
     writeFileSync(elf, buildSketch(join(sketchFolder(name), `${name}.ino`), sketchFolder(name)).elf);
     const [plain, counted] = [[], []];
     // In turns, so that a busy moment on the computer does not fall on one of them.

@@ -1,42 +1,42 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hexPath } from '../support/fixtures.ts';
-import { BIN, median, peakMegabytes, percentOfCore, report, startUntil, timeProcess } from './measure.ts';
+import { hexPath, ROOT } from '../support/fixtures.ts';
+import { BIN, peakMegabytes, percentOfCore, report, startUntil } from './measure.ts';
+
+/** An LED, a potentiometer, a button and a display. */
+const WITH_PARTS = ['--diagram-file', join(import.meta.dirname, 'desk.diagram.json')];
+
+/** Each sketch's first output, and its arguments. */
+const RESTING_SKETCHES = {
+  asleep: ['seconds awake', hexPath('napping'), ...WITH_PARTS],
+  'in delay()': ['\r\n', hexPath('minutes'), ...WITH_PARTS],
+  'polling Serial': ['ready', hexPath('echo'), ...WITH_PARTS],
+  'polling a button': ['ready', join(ROOT, 'docs/wokwi-example')],
+};
+
+/** The sketch prints the minute, every minute of board time. */
+async function memoryOverAnHour(name: string, flags: string[]) {
+  const args = [BIN, 'test', hexPath('minutes'), '--timeout', '0', ...flags];
+  const { child } = await startUntil('minute 10\r', process.execPath, args);
+  const early = peakMegabytes(child.pid);
+  await new Promise((resolve, reject) => {
+    child.stdout.on('data', (chunk) => /minute ([6-9]\d|\d{3})/.test(chunk) && resolve(true));
+    child.on('exit', (code) => reject(new Error(`The hour's run ended early, with exit code ${code}`)));
+  });
+  const late = peakMegabytes(child.pid);
+  child.kill();
+  report(`Memory after an hour of board time, ${name}`, late, 'MB', { under: 200 });
+  report('  growth since the tenth minute', late - early, 'MB', { under: 10 });
+}
 
 export async function footprint() {
-  const times = { interpreter: [], fast: [] };
-  for (let run = 0; run < 21; run++) {
-    for (const [engine, seconds] of Object.entries(times)) {
-      const args = [BIN, 'test', hexPath('echo'), '--expect-text', 'ready', '--engine', engine];
-      seconds.push(await timeProcess('ready', process.execPath, args));
-    }
+  await memoryOverAnHour('bare', []);
+  await memoryOverAnHour('with parts', WITH_PARTS);
+  for (const [name, [firstOutput, ...args]] of Object.entries(RESTING_SKETCHES)) {
+    const { child } = await startUntil(firstOutput, process.execPath, [BIN, 'monitor', ...args]);
+    // Translating is part of starting, not of resting.
+    await sleep(3000);
+    report(`CPU in real time with parts, ${name}`, await percentOfCore([child.pid], 10), '%', { under: 5 });
+    child.kill();
   }
-  report('A short test, on the interpreter', median(times.interpreter), 's');
-  // The tenth allows for the noise between two sets of runs.
-  report('A short test, on the fast engine', median(times.fast), 's', {
-    under: 1.1 * median(times.interpreter),
-  });
-
-  // The sketch prints the minute, every minute of board time.
-  const hour = await startUntil('minute 10\r', process.execPath, [
-    BIN,
-    'test',
-    hexPath('minutes'),
-    '--timeout',
-    '0',
-  ]);
-  const early = peakMegabytes(hour.child.pid);
-  await new Promise((resolve) =>
-    hour.child.stdout.on('data', (chunk) => /minute (6\d|[7-9]\d)/.test(chunk) && resolve(true)),
-  );
-  const late = peakMegabytes(hour.child.pid);
-  hour.child.kill();
-  report('Memory after an hour of board time', late, 'MB', { under: 200 });
-  report('  growth since the tenth minute', late - early, 'MB', { under: 10 });
-
-  const { child } = await startUntil('ready', process.execPath, [BIN, 'monitor', hexPath('echo')]);
-  await sleep(3000);
-  report('CPU in real time, polling Serial.available()', await percentOfCore([child.pid], 10), '%', {
-    under: 5,
-  });
-  child.kill();
 }

@@ -1,10 +1,13 @@
-/** Measures every speed target. Name some sections to run only those. */
+/** Measures every speed target. Name some sections to run only those. settings.ts has the other choices. */
 import { coverage } from './coverage.ts';
 import { debuggerBench } from './debugger.ts';
 import { engines } from './engines.ts';
 import { flash } from './flash.ts';
 import { footprint } from './footprint.ts';
+import { jobs } from './jobs.ts';
+import { parts } from './parts.ts';
 import { play } from './play.ts';
+import { startup } from './startup.ts';
 import { strategy } from './strategy.ts';
 import { testing } from './testing.ts';
 import { web } from './web.ts';
@@ -15,9 +18,12 @@ const SECTIONS = {
   testing,
   strategy,
   web,
+  startup,
+  jobs,
   footprint,
   debugger: debuggerBench,
   coverage,
+  parts,
   engines,
 };
 

@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from '../support/fixtures.ts';
 
@@ -14,16 +16,31 @@ export async function medianOf(runs: number, measure) {
   return median(values);
 }
 
+export const geometricMean = (values: number[]) => values.reduce((a, b) => a * b) ** (1 / values.length);
+
+/** Lends `use` a folder, and removes it afterwards. */
+export async function inScratchFolder(use) {
+  const folder = mkdtempSync(join(tmpdir(), 'bench-'));
+  try {
+    return await use(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
 /** Prints a figure beside its target. A miss makes the benchmark exit 1. */
 export function report(
   name: string,
   value: number,
   unit: string,
-  { under, atLeast }: { under?: number; atLeast?: number } = {},
+  { under, atMost, atLeast }: { under?: number; atMost?: number; atLeast?: number } = {},
 ) {
-  const missed = value >= under || value < atLeast || Number.isNaN(value);
-  const target =
-    under === undefined ? atLeast && `at least ${atLeast}` : `under ${Number(under.toPrecision(3))}`;
+  const missed = value >= under || value > atMost || value < atLeast || Number.isNaN(value);
+  const [word, limit] =
+    Object.entries({ under, 'at most': atMost, 'at least': atLeast }).find(
+      ([, each]) => each !== undefined,
+    ) ?? [];
+  const target = word && `${word} ${Number(limit.toPrecision(3))}`;
   const verdict = target ? `${missed ? 'MISSED' : 'met'}: ${target}` : '';
   console.log(`${name.padEnd(56)}${value.toFixed(2).padStart(9)} ${unit.padEnd(4)} ${verdict}`.trimEnd());
   if (missed) process.exitCode = 1;
@@ -50,17 +67,29 @@ export function startUntil(text: string, command: string, args: string[]) {
 /** Times a whole process, which must succeed and print `text`. */
 export async function timeProcess(text: string, command: string, args: string[]) {
   const startMs = performance.now();
-  const { child } = await startUntil(text, command, args);
-  const code = child.exitCode ?? (await once(child, 'exit'))[0];
-  if (code !== 0) throw new Error(`${command} ${args.join(' ')} exited ${code}`);
-  return (performance.now() - startMs) / 1000;
+  const child = spawn(command, args);
+  const heard = ['', ''];
+  for (const [i, stream] of [child.stdout, child.stderr].entries())
+    stream.on('data', (chunk) => {
+      heard[i] += chunk;
+    });
+  const [code] = await once(child, 'close');
+  const seconds = (performance.now() - startMs) / 1000;
+  if (code === 0 && heard.some((output) => output.includes(text))) return seconds;
+  const fault = code === 0 ? `never printed "${text}"` : `exited ${code}`;
+  throw new Error(
+    `${command} ${args.join(' ')} ${fault}:\n${heard.map((output) => output.slice(-1000)).join('\n')}`,
+  );
 }
 
-/** From /proc, so Linux only. */
-export function cpuSeconds(pid: number) {
+/** The sum of a user time and the system time after it. From /proc, so Linux only. */
+function statSeconds(pid: number, field: number) {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
-  return (Number(fields[11]) + Number(fields[12])) / 100;
+  return (Number(fields[field]) + Number(fields[field + 1])) / 100;
 }
+
+export const cpuSeconds = (pid: number) => statSeconds(pid, 11);
+export const endedChildrenCpuSeconds = () => statSeconds(process.pid, 13);
 
 export async function percentOfCore(pids: number[], seconds = 5) {
   const used = () => pids.reduce((sum, pid) => sum + cpuSeconds(pid), 0);

@@ -1,0 +1,38 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { inScratchFolder, report } from './measure.ts';
+import { buildOurBundle, PREPARE } from './runners.ts';
+import { timeInTurns } from './turns.ts';
+import { WORKLOADS } from './workloads.ts';
+
+const SCENARIOS = 20;
+/** About 20 s of board time, none of which can be skipped. */
+const WORKLOAD = { name: 'scoring', ...WORKLOADS.scoring };
+
+function timeSuite(folder: string) {
+  const reportFile = join(folder, 'report.json');
+  const flags = ['--report', reportFile];
+  for (let i = 0; i < SCENARIOS; i++) {
+    const scenario = join(folder, `${i}.yaml`);
+    writeFileSync(scenario, JSON.stringify({ steps: [{ 'wait-serial': `${WORKLOAD.lastLine}\r\n` }] }));
+    flags.push('--scenario', scenario);
+  }
+  const timer = (more: string[]) => async () => {
+    const seconds = await PREPARE.ours(WORKLOAD, [...flags, ...more])();
+    const passed = JSON.parse(readFileSync(reportFile, 'utf8')).runs.filter(
+      ({ result }) => result === 'passed',
+    );
+    if (passed.length !== SCENARIOS)
+      throw new Error(`Only ${passed.length} of ${SCENARIOS} scenarios passed`);
+    return seconds;
+  };
+  return timeInTurns({ oneByOne: timer([]), twoAtOnce: timer(['--jobs', '2']) }, { clock: 'elapsed' });
+}
+
+export async function jobs() {
+  await buildOurBundle();
+  const { oneByOne, twoAtOnce } = await inScratchFolder(timeSuite);
+  report(`${SCENARIOS} long scenarios, one by one`, oneByOne, 's');
+  report('  with --jobs 2', twoAtOnce, 's');
+  report('  share of the time', twoAtOnce / oneByOne, 'x', { atMost: 0.6 });
+}

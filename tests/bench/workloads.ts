@@ -1,0 +1,31 @@
+/**
+ * The sketches that are timed, each with its last line. simavr needs at least 3 s for each.
+ *
+ * A workload `computes` if its length is set by the arithmetic that it does. The others work a port, or wait for a
+ * clock or a peripheral, and QEMU either lacks those or does not wait for them.
+ */
+export const WORKLOADS = {
+  scoring: { lastLine: 'done 2788526236', computes: true },
+  floats: { lastLine: 'done 360051', computes: true },
+  strings: { lastLine: 'done 7528', computes: true },
+  indirect: { lastLine: 'done 343586961', computes: true },
+  sorting: { lastLine: 'done 3611843992', computes: true },
+  threads: { lastLine: 'done 3563309', computes: true },
+  delays: { lastLine: 'done 20' },
+  printing: { lastLine: 'done 1500' },
+  ticking: { lastLine: 'done 400000' },
+  pulsing: { lastLine: 'done 7' },
+  audio: { lastLine: 'done 80' },
+  shifting: { lastLine: 'done 1580972332' },
+  sampling: { lastLine: 'done 42000' },
+  transfers: { lastLine: 'done 13' },
+  softserial: { lastLine: 'done 12791' },
+  tasks: { lastLine: 'done 3439609627' },
+};
+
+/** Each has a diagram.json, and halts after the same board time with or without its parts. */
+export const PART_WORKLOADS = {
+  oled: { lastLine: 'done 10' },
+  pixels: { lastLine: 'done 1000' },
+  digits: { lastLine: 'done 10' },
+};
