@@ -219,8 +219,8 @@ export class Net {
       return;
     }
     this.own.volts = volts;
-    if (this.network) this.network.resolve(time);
-    else this.settle(volts, time);
+    if (this.network === undefined) this.settle(volts, time);
+    else this.network.resolve(time);
   }
 
   resolve(time: number): void {
@@ -234,6 +234,7 @@ export class Net {
     let strongest: Driver | undefined;
     for (let i = 0; i < drivers.length; i++) {
       const driver = drivers[i].state;
+      if (driver.strength === Strength.released) continue;
       if (driver.strength >= Strength.output) {
         inConflict ||= Math.abs(driver.volts - outputVolts) > CONFLICT_VOLTS;
         outputVolts = driver.volts;
@@ -243,7 +244,7 @@ export class Net {
         ({ strength, volts } = driver);
         siemens = 1 / driver.ohms;
         strongest = drivers[i];
-      } else if (driver.strength === strength && strength !== Strength.released) {
+      } else if (driver.strength === strength) {
         siemens += 1 / driver.ohms;
         volts += (driver.volts - volts) / (driver.ohms * siemens);
         strongest = undefined;
@@ -265,7 +266,7 @@ export class Net {
     const { state } = this;
     state.volts = volts ?? 0;
     state.floating = volts === undefined;
-    const high = state.volts >= SUPPLY_VOLTS / 2;
+    const high = (volts ?? 0) >= SUPPLY_VOLTS / 2;
     const isEdge = high !== state.high;
     if (isEdge) {
       if (time !== state.changedAt) state.highBefore = state.high;
@@ -279,8 +280,8 @@ export class Net {
   deliver(high: boolean, isEdge: boolean, time: number): void {
     const { watchers } = this;
     for (let i = this.firstHearer; i >= 0 && i < watchers.length; i++) {
-      const { state, analog, listener } = watchers[i];
-      if (state.on && (isEdge || analog)) listener(high, time);
+      const watch = watchers[i];
+      if (watch.state.on && (isEdge || watch.analog)) watch.listener(high, time);
     }
   }
 }

@@ -35,6 +35,7 @@ export class Port implements Peripheral {
   readonly control: Register;
   readonly input: PortInput;
 
+  private readonly state;
   private readonly circuit: Circuit;
   private readonly allBits: number;
   private deferredBits = 0;
@@ -43,6 +44,7 @@ export class Port implements Peripheral {
   constructor(mcu: Mcu, { PIN, DDR, PORT, MCUCR }: PortConfig, nets: Net[]) {
     const { io } = mcu;
     const mask = (1 << nets.length) - 1;
+    this.state = mcu.domain.state({ plainOutputs: 0 });
     this.allBits = mask;
     this.circuit = nets[0].circuit;
     const levels = io.define(PIN, {
@@ -89,11 +91,17 @@ export class Port implements Peripheral {
     this.output.deferChanges(this.deferredBits);
   }
 
+  /** A plain output is one whose level no peripheral sets. */
+  setPlainOutput(mask: number, on: boolean): void {
+    const { state } = this;
+    state.plainOutputs = on ? state.plainOutputs | mask : state.plainOutputs & ~mask;
+  }
+
   private changeOutputs(old: number, changed: number): void {
-    if (changed === 0) return;
-    const pin = this.pins[lowestBit(changed)];
     // One plain output is the usual case, and has no others to wait for.
-    if (changed === pin.mask && pin.followsPort) pin.swing((old & changed) === 0);
+    const isOneBit = (changed & (changed - 1)) === 0;
+    if (isOneBit && (changed & this.state.plainOutputs) !== 0)
+      this.pins[lowestBit(changed)].swing(old & changed ? 0 : SUPPLY_VOLTS);
     else this.update(changed);
   }
 
@@ -124,7 +132,7 @@ export class Pin {
     readonly net: Net,
     readonly mask: number,
   ) {
-    this.state = mcu.domain.state({ inputEnabled: true, followsPort: false });
+    this.state = mcu.domain.state({ inputEnabled: true });
     this.driver = net.driver();
     this.scheduler = mcu.kernel.scheduler;
     net.onLagReview(() => port.defer(mask, net.mayLag(this.driver)));
@@ -133,11 +141,6 @@ export class Pin {
   /** Its bit of DDR. */
   get isOutput(): boolean {
     return this.port.direction.has(this.mask);
-  }
-
-  /** It is an output, and no peripheral sets its level. */
-  get followsPort(): boolean {
-    return this.state.followsPort;
   }
 
   get inputEnabled(): boolean {
@@ -183,8 +186,8 @@ export class Pin {
   }
 
   /** For one that is an output already. */
-  swing(high: boolean): void {
-    this.driver.setVolts(high ? SUPPLY_VOLTS : 0, this.scheduler.now);
+  swing(volts: number): void {
+    this.driver.setVolts(volts, this.scheduler.now);
   }
 
   update(time = this.scheduler.now): void {
@@ -198,7 +201,7 @@ export class Pin {
       // Two functions on one pin, such as MOSI and OC2A, are ORed.
       if (state.level !== undefined) level ||= state.level;
     }
-    this.state.followsPort = output && level === undefined;
+    port.setPlainOutput(mask, output && level === undefined);
     if (output) driver.drive((level ?? portBit) ? SUPPLY_VOLTS : 0, Strength.output, 1, time);
     else if (portBit && !port.control.has(PUD))
       driver.drive(SUPPLY_VOLTS, Strength.resistive, PULL_UP_OHMS, time);

@@ -37,11 +37,13 @@ export function ws2812Chain(part: Part, length: number): () => number[] {
   }
 
   function receive(isOne: boolean): void {
-    const word = (chain.word << 1) | Number(isOne);
-    chain.bits = (chain.bits + 1) % PIXEL_BITS;
-    chain.word = chain.bits === 0 ? 0 : word;
+    const word = (chain.word << 1) | (isOne ? 1 : 0);
+    chain.word = word;
+    if (++chain.bits < PIXEL_BITS) return;
     // Green is sent first.
-    if (chain.bits === 0) chain.received[chain.filled++] = rgb((word >> 8) & 0xff, word >> 16, word & 0xff);
+    chain.received[chain.filled++] = rgb((word >> 8) & 0xff, word >> 16, word & 0xff);
+    chain.bits = 0;
+    chain.word = 0;
   }
 
   function hearRise(nowUs: number, lowUs: number): void {
