@@ -435,10 +435,10 @@ describe('laziness', () => {
         const random = seededNoise(mode);
         const below = (limit: number) => Math.floor(random() * limit);
         return Array.from({ length: 100 }, (_, tune) => {
-          // Some tunes go above TOP, and some are longer than the backlog.
+          // Some tunes end above TOP, and some are longer than the backlog.
           for (let notes = below(80); notes > 0; notes--) {
             chip.wait(below(20));
-            chip.write16('OCR1A', below(tune % 2 ? 10 : 12));
+            chip.write16('OCR1A', tune % 2 && notes < 10 ? 11 : below(10));
           }
           return trace(chip, 'PB1', 20);
         });
