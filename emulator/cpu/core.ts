@@ -83,7 +83,7 @@ export class Core extends CPU {
     storeProgramMemory() {},
     loadProgramMemory: (address) => this.progBytes[address],
   };
-  /** Set to make the engine return after the current instruction. */
+  /** Set to make the engine return after the current instruction, as when what it has planned with has changed. */
   stopRequested = false;
 
   private readonly kernel: Kernel;
@@ -108,6 +108,11 @@ export class Core extends CPU {
     domain.kernel.keep(stateOf(this));
     this.scheduler = domain.kernel.scheduler;
     this.clock = new Clock(domain);
+    this.clock.onChange({
+      after: () => {
+        this.stopRequested = true;
+      },
+    });
     this.io = new IoMap(domain.kernel, this.data, memory.ramStart);
     this.interrupts = new Interrupts(domain, vectors);
     this.kernel = domain.kernel;
@@ -199,11 +204,23 @@ export class Core extends CPU {
   /** Halts the CPU for some cycles, as an EEPROM access does. */
   stall(cycles: number): void {
     this.cycles += cycles;
+    this.stopRequested = true;
+  }
+
+  /** While on, LPM goes through `Hooks.loadProgramMemory`. */
+  redirectLpm(on: boolean): void {
+    this.stopRequested ||= on !== this.state.lpmRedirected;
+    this.state.lpmRedirected = on;
   }
 
   /** Lets no interrupt in until an instruction has ended after `cycle`. */
   holdInterrupts(cycle: number): void {
     this.state.interruptsHeldUntil = cycle;
+  }
+
+  /** The chip runs one more instruction after I is set; GCC's stack-frame code relies on it. */
+  holdInterruptsForOneInstruction(): void {
+    this.holdInterrupts(Math.max(this.cycles, this.state.interruptsHeldUntil));
   }
 
   sleep(): void {

@@ -50,8 +50,7 @@ function switchInterrupts(cpu: Core, pc: number): void {
     return;
   }
   cpu.masking.noteOn();
-  // The chip runs one more instruction after I is set; GCC's stack-frame code relies on it.
-  cpu.holdInterrupts(cpu.cycles);
+  cpu.holdInterruptsForOneInstruction();
 }
 
 function executorFor(opcode: number): Execute {

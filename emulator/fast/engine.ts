@@ -18,7 +18,7 @@ export interface Thresholds extends TranslationThresholds {
   reviewSteps: number;
 }
 
-const THRESHOLDS: Thresholds = { warmUp: 3000, reviewSteps: 250_000, hotRuns: 24, meanRuns: 1500 };
+const THRESHOLDS: Thresholds = { warmUp: 10_000, reviewSteps: 250_000, hotRuns: 24, meanRuns: 1500 };
 
 interface Warm {
   machine: Machine;

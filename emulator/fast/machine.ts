@@ -3,6 +3,7 @@ import { step } from '../cpu/errata.ts';
 import { NONE } from '../cpu/interrupts.ts';
 import type { Climb } from '../cpu/io-map.ts';
 import { NOT_YET } from '../cpu/masking.ts';
+import { NEVER } from '../kernel/scheduler.ts';
 import { DeferredWrites } from './deferred-writes.ts';
 import { Cell, GAVE_UP, MEMORY_PAGES, NOWHERE, REGION_SLOTS } from './layout.ts';
 import { emitStepper } from './stepper.ts';
@@ -49,6 +50,9 @@ export class Machine {
   private stepperKind = '';
   private untilTime = 0;
   private lastCycle = 0;
+  /** What the deadline was worked out from. */
+  private plannedDue = NEVER;
+  private plannedVector = NONE;
   private uncollectedCycles = 0;
 
   /** Takes the chip's data space into its own memory. Throws where WebAssembly is missing or forbidden. */
@@ -131,6 +135,7 @@ export class Machine {
     words[STOP_AT] = stopAt;
     words[CLIMB_ADDRESS] = 0;
     words[STACK_ROOM] = cpu.memory.ramEnd + 1 - cpu.ram.floor;
+    words[READABLE_FLASH_BYTES] = cpu.state.lpmRedirected ? 0 : cpu.memory.flashBytes;
     words[HELD_UNTIL] = startCycle;
     this.lendMasking(interruptsEnabled);
     words[CYCLES_LEFT] = this.setDeadline(Math.max(1, this.cyclesAllowed(interruptsEnabled)));
@@ -182,7 +187,7 @@ export class Machine {
     const now = cpu.cycles;
     if (words[MASKED_BY] !== UNCHANGED)
       cpu.masking.noteOff(words[MASKED_BY], now - ((now - words[MASKED_SINCE]) | 0));
-    if (words[HELD_UNTIL] === (now | 0)) cpu.holdInterrupts(now);
+    if (words[HELD_UNTIL] === (now | 0)) cpu.holdInterruptsForOneInstruction();
     if (words[DEFERRED_BYTES] !== 0) this.replayWrites();
     cpu.checkDestination(words[LAST_PC]);
     this.countCycles(cycles);
@@ -202,8 +207,9 @@ export class Machine {
 
   private setDeadline(cyclesLeft: number): number {
     const { cpu, words } = this;
-    words[INTERRUPT_PENDING] = cpu.interrupts.state.next === NONE ? 0 : 1;
-    words[READABLE_FLASH_BYTES] = cpu.state.lpmRedirected ? 0 : cpu.memory.flashBytes;
+    this.plannedDue = cpu.scheduler.nextDue;
+    this.plannedVector = cpu.interrupts.state.next;
+    words[INTERRUPT_PENDING] = this.plannedVector === NONE ? 0 : 1;
     words[DEADLINE] = (cpu.cycles | 0) + cyclesLeft;
     return cyclesLeft;
   }
@@ -235,7 +241,10 @@ export class Machine {
   }
 
   /** Returns the cycles left, now that the peripheral may have set an alarm or requested an interrupt. */
-  private depart(): number {
+  private depart(cyclesLeft: number): number {
+    const { scheduler, interrupts, stopRequested } = this.cpu;
+    const isAsPlanned = scheduler.nextDue === this.plannedDue && interrupts.state.next === this.plannedVector;
+    if (isAsPlanned && !stopRequested) return cyclesLeft;
     return this.setDeadline(this.cyclesAllowed(this.bytes[INTERRUPT_FLAG_CELL] === 1));
   }
 
@@ -246,20 +255,20 @@ export class Machine {
     const climb = io.climbOf(address);
     this.words[IO_VALUE] = value;
     if (climb) this.shareClimb(address, value, climb);
-    return this.depart();
+    return this.depart(cyclesLeft);
   };
 
   private readonly writeIo: HookFunction = (address, value, mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
     this.words[CLIMB_ADDRESS] = 0;
     this.cpu.io.write(address, value, mask);
-    return this.depart();
+    return this.depart(cyclesLeft);
   };
 
   private readonly resetWatchdog: HookFunction = (_address, _value, _mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
     this.cpu.hooks.resetWatchdog();
-    return this.depart();
+    return this.depart(cyclesLeft);
   };
 
   private instantiate(module: WebAssembly.Module): Run {

@@ -115,7 +115,7 @@ export class Spm {
 
   private update(): void {
     const { control, eeprom } = this;
-    this.mcu.cpu.state.lpmRedirected = control.has(SIGRD | BLBSET | RWWSB);
+    this.mcu.cpu.redirectLpm(control.has(SIGRD | BLBSET | RWWSB));
     eeprom.setFlashBusy(this.isBusy);
     const ready = !control.has(SPMEN) && !eeprom.isBusy;
     this.mcu.interrupts.request(this.config.vector, ready && control.has(SPMIE));
