@@ -9,13 +9,18 @@ export interface LinkSnapshot {
   received: number[];
 }
 
+/** For each value of a byte, 1 if the board has to stop as it sends one. */
+export type StopBytes = Uint8Array;
+
+const EVERY_BYTE: StopBytes = new Uint8Array(256).fill(1);
+
 /** The board runs in slices, and lets the event loop turn this often, so that Ctrl-C still works. */
 const SLICE_MS = 100;
 const YIELD_EVERY_MS = 50;
 
 /**
  * An emulated Uno that runs as fast as it can, and only during `read`. A read stops the board at the
- * very cycle of the byte that it returns, so a run never depends on how busy the computer is.
+ * very cycle of a byte that matters to the reader, so a run never depends on how busy the computer is.
  */
 export class EmulatedLink implements Link {
   readonly name: string = 'the emulated board';
@@ -23,6 +28,7 @@ export class EmulatedLink implements Link {
   protected readonly inbox = new Inbox();
   protected received: number[] = [];
   private readonly supervisor: Supervisor;
+  private stopBytes = EVERY_BYTE;
   private yieldAtMs = performance.now() + YIELD_EVERY_MS;
 
   constructor(readonly options: EmulatorOptions) {
@@ -31,7 +37,7 @@ export class EmulatedLink implements Link {
     this.supervisor.onRelease = () => this.inbox.wake();
     this.uno.serial.onByte = (byte) => {
       this.received.push(byte);
-      this.uno.pause();
+      if (this.stopBytes[byte] === 1) this.uno.pause();
     };
   }
 
@@ -51,13 +57,15 @@ export class EmulatedLink implements Link {
     if (!this.inbox.closure) this.uno.serial.put(bytes);
   }
 
-  async read(timeoutMs: number): Promise<Uint8Array> {
+  /** Bytes that are not among `stopBytes` come in batches, at the end of a slice at the latest. */
+  async read(timeoutMs: number, stopBytes = EVERY_BYTE): Promise<Uint8Array> {
     const { uno, inbox, supervisor } = this;
+    this.stopBytes = stopBytes;
     const deadline = uno.ticks + Math.ceil(timeoutMs * uno.ticksPerMs);
     for (;;) {
       if (this.received.length > 0) return this.takeReceived();
       if (performance.now() >= this.yieldAtMs) {
-        await inbox.doze(0);
+        await inbox.letOthersRun();
         this.yieldAtMs = performance.now() + YIELD_EVERY_MS;
       }
       while (supervisor.isHolding && !inbox.closure) await inbox.doze(Number.POSITIVE_INFINITY);
@@ -71,6 +79,7 @@ export class EmulatedLink implements Link {
 
   /** Lets time pass for halted firmware, whose timers may still be moving its pins. */
   idleUntil(timeMs: number): void {
+    this.stopBytes = EVERY_BYTE;
     this.uno.runPastTraps(Math.ceil(timeMs * this.uno.ticksPerMs));
     this.throwIfPartFailed();
   }
@@ -96,7 +105,8 @@ export class EmulatedLink implements Link {
     await this.supervisor.conclude();
   }
 
-  protected takeReceived(): Uint8Array {
+  /** What has come so far, without running the board. */
+  takeReceived(): Uint8Array {
     const bytes = new Uint8Array(this.received);
     this.received = [];
     return bytes;

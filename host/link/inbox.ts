@@ -64,6 +64,13 @@ export class Inbox {
     });
   }
 
+  /** Lets the event loop turn once. A timer would idle for a millisecond, but a browser has nothing else. */
+  letOthersRun(): Promise<void> {
+    return typeof setImmediate === 'function'
+      ? new Promise((resolve) => setImmediate(resolve))
+      : this.doze(0);
+  }
+
   wake(): void {
     this.wakeReader();
   }

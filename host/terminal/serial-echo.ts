@@ -6,7 +6,7 @@ const BATCH_BYTES = 16 * 1024;
 const FLUSH_EVERY_MS = 100;
 const LF = 0x0a;
 
-/** Copies a board's output to stdout and a log, in batches: it comes a byte at a time, and there may be megabytes. */
+/** Copies a board's output to stdout and a log, in batches: it may come a byte at a time, and there may be megabytes. */
 export class SerialEcho {
   private readonly batch = Buffer.alloc(BATCH_BYTES);
   private readonly decoder = new TextDecoder();
@@ -19,10 +19,13 @@ export class SerialEcho {
   constructor(private readonly log: LogFile | undefined) {}
 
   write(bytes: Uint8Array): void {
-    for (const byte of bytes) {
+    for (let done = 0; done < bytes.length; ) {
       if (this.length === BATCH_BYTES) this.flush();
-      this.batch[this.length++] = byte;
-      this.lastByte = byte;
+      const count = Math.min(bytes.length - done, BATCH_BYTES - this.length);
+      this.batch.set(count === bytes.length ? bytes : bytes.subarray(done, done + count), this.length);
+      this.length += count;
+      done += count;
+      this.lastByte = bytes[done - 1];
     }
   }
 

@@ -4,7 +4,8 @@ import { backtraceAdvice, backtraceLines, blamedLine, type FileAndLine, placeNam
 import type { EmulatorOptions } from '../board/power-on.ts';
 import { type Usage, usageOf } from '../board/usage.ts';
 import { InputError, UserError } from '../errors.ts';
-import { EmulatedLink } from '../link/emulated.ts';
+import { EmulatedLink, type StopBytes } from '../link/emulated.ts';
+import { NO_BYTES } from '../link/inbox.ts';
 import { FirmwareStopped, isHalt, type Link } from '../link/link.ts';
 import { printable, utf8 } from '../text.ts';
 import type {
@@ -28,7 +29,8 @@ import {
   checkedWanted,
   type Wanted,
 } from './arguments.ts';
-import { Matcher } from './matcher.ts';
+import { type Found, finderOf, type Trigger } from './finder.ts';
+import { lastOutput } from './last-output.ts';
 import { Output, UNREAD_LIMIT_BYTES } from './output.ts';
 import { partHandle } from './part-handle.ts';
 import { restoreSnapshot, takeSnapshot } from './snapshot.ts';
@@ -36,11 +38,7 @@ import { readVariable } from './variables.ts';
 
 /** Longer than a byte takes at 600 baud, and than a USB bridge holds one back. */
 const PAUSE_MS = 20;
-const LAST_OUTPUT_BYTES = 600;
-const LAST_OUTPUT_LINES = 8;
 const LAST_BYTES_LISTED = 24;
-
-type Found = string | RegExpExecArray | Uint8Array;
 
 /** An expectation that did not hold. The message gives the board time and the last output. */
 export class Failure extends UserError {
@@ -61,12 +59,16 @@ export class Harness implements Board {
   readonly warnings: string[] = [];
   /** Sees every byte from the board, once. What it throws ends the current wait. */
   onOutput: (bytes: Uint8Array) => void = () => {};
+  /** The bytes at which `onOutput` may throw, or undefined for any. Others may reach it late. */
+  urgentBytes: number[] | undefined = [];
   /** If set, it is awaited before each short stretch of a run, and so can hold the board back. */
   pace: (() => Promise<void>) | undefined;
 
   private readonly startMs: number;
   private running = false;
   private strictFailure: Failure | undefined;
+  /** In `output` already, for that failure's message, but not yet seen by `onOutput`. */
+  private earlyBytes: Uint8Array = NO_BYTES;
 
   /** `reconnect` replaces the reset button, for a port that may have no DTR. */
   constructor(
@@ -82,8 +84,11 @@ export class Harness implements Board {
       harness.warnings.push(entry);
       options.onWarning?.(entry, place);
       if (!options.strict) return;
-      harness.strictFailure ??= harness.failure(`A warning fails a strict run:\n${entry.split('\n')[0]}`);
       link.uno.pause();
+      if (harness.strictFailure) return;
+      if (harness.running) harness.earlyBytes = link.takeReceived();
+      harness.output.append(harness.earlyBytes);
+      harness.strictFailure = harness.failure(`A warning fails a strict run:\n${entry.split('\n')[0]}`);
     };
     const link = new EmulatedLink({ ...options, onWarning });
     const harness = new Harness(link);
@@ -111,9 +116,9 @@ export class Harness implements Board {
     const wanted = checkedWanted(target);
     const timeoutMs = checkedTimeoutMs(options);
     this.refuseIfRunning();
-    const find = this.finder(wanted);
+    const { find, ...trigger } = finderOf(wanted, this.output);
     try {
-      const found = await this.runUntil(find, timeoutMs, types.isRegExp(wanted));
+      const found = await this.runUntil(find, timeoutMs, trigger);
       if (found !== undefined) return found;
     } catch (error) {
       if (!(error instanceof FirmwareStopped)) throw error;
@@ -128,7 +133,7 @@ export class Harness implements Board {
   async advance(ms: number): Promise<void> {
     const untilMs = this.link.now() + checkedMs(ms);
     try {
-      await this.runUntil(() => undefined, ms);
+      await this.runUntil(() => undefined, ms, { lastBytes: [] });
     } catch (error) {
       if (isHalt(error)) return this.emulator.idleUntil(untilMs);
       throw error instanceof FirmwareStopped ? this.failure(error.message) : error;
@@ -200,16 +205,17 @@ export class Harness implements Board {
 
   /**
    * Runs the board until `check` returns something, or for `timeoutMs`. It is called after all new
-   * output; with `notePauses`, also once when the output has paused.
+   * output, and as `trigger` says.
    */
   async runUntil<T>(
     check: (paused: boolean) => T | undefined,
     timeoutMs: number,
-    notePauses = false,
+    { notePauses = false, lastBytes }: Trigger = {},
   ): Promise<T | undefined> {
     this.refuseIfRunning();
     const { link } = this;
     const deadlineMs = link.now() + timeoutMs;
+    const stopBytes = this.stopBytesFor(lastBytes);
     this.running = true;
     try {
       for (let paused = false; ; ) {
@@ -218,9 +224,13 @@ export class Harness implements Board {
         if (result !== undefined || leftMs <= 0) return result;
         if (this.pace) await this.pace();
         const isShort: boolean = (notePauses && !paused) || this.pace !== undefined;
-        const bytes: Uint8Array = await link.read(isShort ? Math.min(leftMs, PAUSE_MS) : leftMs);
+        const readMs = isShort ? Math.min(leftMs, PAUSE_MS) : leftMs;
+        const bytes: Uint8Array = await (link instanceof EmulatedLink
+          ? link.read(readMs, stopBytes)
+          : link.read(readMs));
         paused = bytes.length === 0;
         this.output.append(bytes);
+        this.reportEarlyBytes();
         this.onOutput(bytes);
         this.throwStrictFailure();
       }
@@ -258,11 +268,6 @@ export class Harness implements Board {
 
   /** A problem, followed by the board time, where the firmware was, and the last output. */
   explain(problem: string): string {
-    const lines = this.output
-      .recentText(LAST_OUTPUT_BYTES)
-      .replace(/\r?\n$/, '')
-      .split(/\r?\n/);
-    const last = lines.slice(-LAST_OUTPUT_LINES).map((line) => `  | ${printable(line)}`);
     return [
       ...problem.split('\n').map(printable),
       ...(this.output.overflowed
@@ -270,7 +275,7 @@ export class Harness implements Board {
         : []),
       `Board time: ${this.timeMs.toFixed(3)} ms`,
       ...this.whereabouts().map(printable),
-      ...(this.output.end === 0 ? ['The board has printed nothing.'] : ['Last output:', ...last]),
+      ...lastOutput(this.output),
     ].join('\n');
   }
 
@@ -279,6 +284,19 @@ export class Harness implements Board {
       failure.message += `\nLast bytes: ${quoted(this.output.recentBytes(LAST_BYTES_LISTED))}`;
     }
     return failure;
+  }
+
+  private stopBytesFor(lastBytes: number[] | undefined): StopBytes | undefined {
+    if (!lastBytes || !this.urgentBytes || this.pace) return undefined;
+    const stopBytes = new Uint8Array(256);
+    for (const byte of [...lastBytes, ...this.urgentBytes]) stopBytes[byte] = 1;
+    return stopBytes;
+  }
+
+  private reportEarlyBytes(): void {
+    const { earlyBytes } = this;
+    this.earlyBytes = NO_BYTES;
+    if (earlyBytes.length > 0) this.onOutput(earlyBytes);
   }
 
   private throwStrictFailure(): void {
@@ -296,22 +314,6 @@ export class Harness implements Board {
       ...backtraceLines(frames, options.firmware),
       ...backtraceAdvice(frames, options.firmware),
     ];
-  }
-
-  private finder(wanted: Wanted): (paused: boolean) => Found | undefined {
-    const { output } = this;
-    output.rewind();
-    if (types.isRegExp(wanted)) {
-      // A copy, which is global so that it can be told where to start.
-      const pattern = new RegExp(wanted.source, `${wanted.flags.replace(/[gy]/g, '')}g`);
-      return (paused) => output.takeMatch(pattern, paused);
-    }
-    const matcher = new Matcher(wanted);
-    return () => {
-      const end = output.find(matcher);
-      if (end === undefined) return undefined;
-      return typeof wanted === 'string' ? output.takeText(end) : output.takeBytes(end);
-    };
   }
 
   private refuseIfRunning(): void {

@@ -17,6 +17,15 @@ export class Matcher {
     return this.matched === this.bytes.length;
   }
 
+  /** The byte that ends a match. There is none for empty text. */
+  get lastBytes(): number[] {
+    return [...this.bytes.subarray(-1)];
+  }
+
+  feedAll(bytes: Uint8Array): void {
+    for (let i = 0; i < bytes.length; i++) this.feed(bytes[i]);
+  }
+
   /** Once found, it stays found. */
   feed(byte: number): void {
     if (!this.found) this.matched = this.extend(this.matched, byte);

@@ -38,7 +38,8 @@ export class Output {
 
   append(bytes: Uint8Array): void {
     if (this.end - this.start + bytes.length > this.buffer.length) this.makeRoom(bytes.length);
-    for (const byte of bytes) this.buffer[this.end++ - this.start] = byte;
+    this.buffer.set(bytes, this.end - this.start);
+    this.end += bytes.length;
   }
 
   /** Consumes the output up to a position. By default it leaves a character that is still arriving. */

@@ -12,6 +12,7 @@ import { type ScreenshotRequest, TimedScreenshot } from './timed-screenshot.ts';
 /** The longest that a run goes on past its last expectation, to let the line end. */
 const FINISH_LINE_MS = 1000;
 const ANSWER_MS = 100;
+const LF = 0x0a;
 /** Enough to get from `Serial.flush()` to an `abort()` just after it: 0.05 ms at 16 MHz. */
 const LAST_LOOK_TICKS = 800;
 
@@ -59,11 +60,13 @@ export class Run {
     const matchers = [...this.expected, ...this.forbidden];
     board.onOutput = (bytes) => {
       onOutput(bytes);
-      for (const matcher of matchers) for (const byte of bytes) matcher.feed(byte);
+      for (const matcher of matchers) matcher.feedAll(bytes);
       if (test.tally) feedTally(board, test.tally, bytes);
       // At the end of its line, so that the report shows all of it.
       if (board.output.endsLine) this.refuseForbidden();
     };
+    if (test.tally) board.urgentBytes = undefined;
+    else if (this.forbidden.length > 0) board.urgentBytes = [LF];
     // Closing the link ends whichever wait is pending.
     const close = (): void => void board.close();
     test.interruption.addEventListener('abort', close);
@@ -133,8 +136,9 @@ export class Run {
       board.output.discard();
       return (hasGoal && allFound()) || this.forbidden.some(({ found }) => found) || undefined;
     };
+    const lastBytes = [...expected, ...this.forbidden].flatMap((matcher) => matcher.lastBytes);
     try {
-      if (await board.runUntil(isSettled, this.leftMs)) {
+      if (await board.runUntil(isSettled, this.leftMs, { lastBytes })) {
         await this.waitForQuiet();
       } else if (allFound()) {
         const { message, place } = board.timedOut(
@@ -163,7 +167,7 @@ export class Run {
     }
     const lineIsOver = (paused: boolean): true | undefined =>
       board.output.endsLine || (paused && !watching) || undefined;
-    await board.runUntil(lineIsOver, Math.min(FINISH_LINE_MS, this.leftMs), true);
+    await board.runUntil(lineIsOver, Math.min(FINISH_LINE_MS, this.leftMs), { notePauses: true });
   }
 
   /** Firmware that prints its last words and then aborts has not passed. */

@@ -140,3 +140,22 @@ test('^ means the start of a line, not the end of the last wait', async () => {
   await board.waitFor('NOT ');
   expect((await board.waitFor(/^OK.*/m))[0]).toBe('OK then');
 });
+
+test('a wait ends on the cycle of its last byte, though the board stops for few of the others', async () => {
+  const [batched, stepped] = [await boot(hexPath('printing')), await boot(hexPath('printing'))];
+  for (const text of ['reading 1', 'g 12\r\nr', '\n']) {
+    const found = await batched.waitFor(text);
+    let heard = '';
+    while (!heard.endsWith(text)) heard += Buffer.from(await stepped.emulator.read(1000));
+    expect([found, batched.timeMs, batched.takeOutput()]).toEqual([heard, stepped.timeMs, '']);
+  }
+});
+
+test("a strict run's failure shows the output up to its warning", async () => {
+  const board = await boot(hexPath('printing'), { strict: true });
+  const { kernel } = board.emulator.uno;
+  // At 9600 baud, four bytes have ended by then.
+  kernel.scheduler.alarm('a warning', () => kernel.warn('unsimulated', 'Odd.')).set(kernel.ticksIn(0.0047));
+  await expect(board.advance(50)).rejects.toThrow(/Last output:\n {2}\| read$/);
+  expect(board.takeOutput()).toBe('read');
+});
