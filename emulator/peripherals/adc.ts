@@ -13,6 +13,7 @@ import type { Net } from '../kernel/net.ts';
 import type { Alarm } from '../kernel/scheduler.ts';
 import { AdcInputs, copySample, emptySample } from './adc-inputs.ts';
 import type { ClockSystem, SleepMode } from './clock.ts';
+import { defineInputDisable } from './input-disable.ts';
 import type { Mcu, Peripheral, Pinout } from './mcu.ts';
 
 // ADCSRA
@@ -118,23 +119,19 @@ export class Adc implements Peripheral {
     });
     this.triggerControl = io.define(config.ADCSRB, {
       writable: ADTS,
+      onlyChanges: true,
       isPowered,
       afterWrite: (old) => this.switchTrigger(old & ADTS),
     });
     this.multiplexer = io.define(config.ADMUX, {
       writable: ADMUX_BITS,
+      onlyChanges: true,
       isPowered,
       afterWrite: () => {
         if (clock.now < this.state.startCycle) this.state.selection = this.multiplexer.value;
       },
     });
-    const pins = config.inputs.filter(pinout.has).map(pinout.pin);
-    const buffersOff: Register = io.define(config.DIDR, {
-      writable: (1 << pins.length) - 1,
-      afterWrite: () => {
-        for (const [bit, pin] of pins.entries()) pin.enableInput(!buffersOff.has(1 << bit));
-      },
-    });
+    defineInputDisable(io, config.DIDR, config.inputs.filter(pinout.has).map(pinout.pin));
     this.complete = interrupts.flag({
       vector: config.vector,
       flag: [this.control, ADIF],
@@ -160,7 +157,7 @@ export class Adc implements Peripheral {
 
   /** Called after anything that may change `spareNet`, `triggerVector` or `isPowered`. */
   onConfigure(listener: () => void): void {
-    for (const register of [this.control, this.triggerControl, this.multiplexer]) register.onWrite(listener);
+    for (const register of [this.control, this.triggerControl, this.multiplexer]) register.onChange(listener);
     this.clock.onChange({ after: listener });
   }
 

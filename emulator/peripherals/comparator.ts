@@ -11,6 +11,7 @@ import type { Net, Watch } from '../kernel/net.ts';
 import type { Adc } from './adc.ts';
 import { BANDGAP_VOLTS, FLOATING_VOLTS } from './adc-inputs.ts';
 import type { ClockSystem } from './clock.ts';
+import { defineInputDisable } from './input-disable.ts';
 import type { Mcu, Peripheral, Pinout } from './mcu.ts';
 import { Synchroniser } from './synchroniser.ts';
 import type { Timer } from './timer.ts';
@@ -84,12 +85,7 @@ export class Comparator implements Peripheral {
       afterWrite: (old) => this.writeStatus(old),
     });
     this.multiplexerControl = io.define(config.ADCSRB, { writable: ACME });
-    const buffersOff: Register = io.define(config.DIDR, {
-      writable: (1 << pins.length) - 1,
-      afterWrite: () => {
-        for (const [bit, pin] of pins.entries()) pin.enableInput(!buffersOff.has(1 << bit));
-      },
-    });
+    defineInputDisable(io, config.DIDR, pins);
     this.flag = interrupts.flag({
       vector: config.vector,
       flag: [this.status, ACI],

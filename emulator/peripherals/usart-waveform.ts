@@ -76,12 +76,15 @@ export class BitWaveform implements Waveform {
     if (!this.isMoving()) return;
     const { state, clock } = this;
     const { levels, startCycle, bitCycles, shownBit, high: wasHigh } = state;
-    const reached = Math.min(Math.floor((clock.now - startCycle) / bitCycles), state.lastBit);
+    const { now } = clock;
+    const reached = Math.min(Math.floor((now - startCycle) / bitCycles), state.lastBit);
     if (reached > shownBit) {
       state.shownBit = reached;
       state.high = isHigh(levels, reached);
     }
     if (this.net.isWatched) this.watchedChanged();
+    // Pulses that are long over, and have left the level as it was, are nothing to anybody.
+    if (state.high === wasHigh && now - startCycle >= (reached + 0.5) * bitCycles) return;
     for (let bit = reached; bit > shownBit; bit--) {
       if ((bit - 1 === shownBit ? wasHigh : isHigh(levels, bit - 1)) === state.high) continue;
       this.edge(state.high, clock.timeOf(startCycle + bit * bitCycles));

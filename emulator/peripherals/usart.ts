@@ -86,16 +86,24 @@ export class Usart implements Peripheral {
       initial: UDRE,
       writable: U2X | MPCM,
       clearable: TXC,
-      afterWrite,
+      afterWrite: (old) => {
+        if ((old ^ this.status.value) & U2X) this.review();
+      },
     });
     this.control = io.define(UCSRB, {
       isPowered,
       writable: 0xff & ~RXB8,
+      onlyChanges: true,
       afterWrite: (old) => this.writeControl(old ^ this.control.value),
     });
-    this.frameControl = io.define(UCSRC, { isPowered, initial: UCSRC_INITIAL, afterWrite });
+    this.frameControl = io.define(UCSRC, {
+      isPowered,
+      initial: UCSRC_INITIAL,
+      onlyChanges: true,
+      afterWrite,
+    });
     this.rateLow = io.define(UBRR, { isPowered, afterWrite: () => this.writeRate() });
-    this.rateHigh = io.define(UBRR + 1, { isPowered, writable: 0x0f, afterWrite });
+    this.rateHigh = io.define(UBRR + 1, { isPowered, writable: 0x0f, onlyChanges: true, afterWrite });
     io.define(UDR, {
       isPowered,
       writable: 0,
