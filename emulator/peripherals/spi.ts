@@ -7,16 +7,17 @@
  * - A floating SS reads low, so as an input with no pull-up it ends master mode.
  * - A slave sees SCK with no delay, and sends back the byte that it last received unless SPDR is written.
  */
-import type { InterruptFlag } from '../cpu/interrupts.ts';
 import type { Register } from '../cpu/io-map.ts';
 import type { Clock } from '../kernel/clock.ts';
 import type { Watch, Waveform } from '../kernel/net.ts';
 import type { Alarm } from '../kernel/scheduler.ts';
 import type { ClockSystem } from './clock.ts';
-import type { Override, Pin } from './gpio.ts';
 import type { Mcu, Pinout } from './mcu.ts';
+import { SpiFlags } from './spi-flags.ts';
+import { type PinName, type Role, SpiPins } from './spi-pins.ts';
+import { EDGES_PER_BYTE, PrivateSpi } from './spi-private.ts';
+import { reverseByte } from './usart-frame.ts';
 
-const SPIE = 0x80;
 const SPE = 0x40;
 const DORD = 0x20;
 const MSTR = 0x10;
@@ -24,16 +25,11 @@ const CPOL = 0x08;
 const CPHA = 0x04;
 const SPR = 0x03;
 
-const SPIF = 0x80;
-const WCOL = 0x40;
 const SPI2X = 0x01;
 
 /** Half a period of SCK, by the SPR bits. SPI2X halves it again. */
 const CYCLES_PER_EDGE = [2, 8, 32, 64];
-const EDGES_PER_BYTE = 16;
-
-type PinName = 'SS' | 'MOSI' | 'MISO' | 'SCK';
-type Role = 'off' | 'master' | 'slave' | 'selectedSlave';
+const NO_CHANGE = -1;
 
 export interface SpiConfig {
   SPCR: number;
@@ -50,15 +46,15 @@ export class Spi implements Waveform {
   private readonly status: Register;
   /** It holds the receive buffer. A write goes to the shift register. */
   private readonly data: Register;
-  private readonly complete: InterruptFlag;
+  private readonly flags: SpiFlags;
   private readonly clock: Clock;
   private readonly alarm: Alarm;
-  private readonly pins: Record<PinName, Pin>;
-  private readonly overrides: Record<PinName, Override>;
+  private readonly privateBus: PrivateSpi;
+  private readonly pins: SpiPins;
   private readonly watches: Record<'SS' | 'MISO' | 'SCK', Watch>;
 
   constructor(mcu: Mcu, config: SpiConfig, pinout: Pinout, clocks: ClockSystem) {
-    const { io, interrupts } = mcu;
+    const { io } = mcu;
     const { clock, isPowered } = clocks.feed('io', config.powerBit);
     this.clock = clock;
     this.state = mcu.domain.state({
@@ -69,53 +65,47 @@ export class Spi implements Waveform {
       /** The edges of SCK that the byte in progress still needs, or 0 between bytes. */
       edgesLeft: 0,
       nextEdgeCycle: 0,
+      cyclesPerEdge: CYCLES_PER_EDGE[0],
       /** MISO since it last changed, for the samples that a master has yet to work out. */
       misoHigh: false,
       /** SCK as a slave last saw it. An edge from before it was selected may yet be delivered. */
       sckHigh: false,
-      /** The flags that the next access to SPDR clears. */
-      flagsRead: 0,
     });
 
-    const beforeWrite = (): void => this.catchUp();
-    this.control = io.define(config.SPCR, { isPowered, beforeWrite, afterWrite: () => this.configure() });
-    this.status = io.define(config.SPSR, {
-      writable: SPI2X,
+    const setting = {
       isPowered,
-      read: () => this.readStatus(),
-      beforeWrite,
-      afterWrite: () => this.schedule(),
+      onlyChanges: true,
+      beforeWrite: (): void => this.catchUpInByte(),
+    };
+    this.control = io.define(config.SPCR, {
+      ...setting,
+      afterWrite: (old) => {
+        if (old === this.control.value) return;
+        this.followRate();
+        this.configure();
+      },
+    });
+    this.status = io.define(config.SPSR, {
+      ...setting,
+      writable: SPI2X,
+      read: () => this.flags.read(),
+      afterWrite: () => this.followRate(),
     });
     this.data = io.define(config.SPDR, {
       writable: 0,
       isPowered,
       read: () => {
-        this.clearFlagsRead();
+        this.flags.dataAccessed();
         return this.data.value;
       },
       afterWrite: (_, byte) => this.writeData(byte),
     });
-    this.complete = interrupts.flag({
-      vector: config.vector,
-      flag: [this.status, SPIF],
-      enable: [this.control, SPIE],
-    });
-    interrupts.onEntry(config.vector, () => {
-      this.state.flagsRead &= ~SPIF;
-      this.status.markStale();
-    });
-    this.alarm = clock.alarm('an edge of SCK', () => this.catchUp());
+    this.flags = new SpiFlags(mcu, config.vector, this.control, this.status);
+    this.alarm = clock.alarm('an edge of SCK', () => this.ring());
 
-    const [SS, MOSI, MISO, SCK] = (['SS', 'MOSI', 'MISO', 'SCK'] as const).map((name) =>
-      pinout.pin(config.pins[name]),
-    );
-    this.pins = { SS, MOSI, MISO, SCK };
-    this.overrides = {
-      SS: SS.addOverride(),
-      MOSI: MOSI.addOverride(this),
-      MISO: MISO.addOverride(),
-      SCK: SCK.addOverride(this),
-    };
+    this.pins = new SpiPins(pinout, config.pins, this);
+    this.privateBus = new PrivateSpi(this.pins, () => this.catchUp());
+    const { SS, MISO, SCK } = this.pins;
     const review = (): void => {
       if (this.state.role === 'off' || !clock.running) return;
       this.catchUp();
@@ -124,42 +114,35 @@ export class Spi implements Waveform {
     this.watches = {
       SS: SS.watch(review),
       MISO: MISO.watch((high) => {
-        this.catchUp();
+        this.catchUpInByte();
         this.state.misoHigh = high;
       }),
       SCK: SCK.watch((high) => this.followClock(high)),
     };
     SS.onDirectionChange(review);
-    clock.onChange({ after: review });
+    clock.onChange({ before: () => this.catchUp(), after: review });
   }
 
   isMoving(): boolean {
-    return this.state.edgesLeft > 0 && this.state.role === 'master';
+    return this.isSending || this.privateBus.isOn;
   }
 
   /** Makes a master's edges up to now. */
   catchUp(): void {
-    if (!this.isMoving()) return;
-    const { state, clock, overrides, cyclesPerEdge } = this;
-    const { now } = clock;
-    if (state.nextEdgeCycle > now) return;
-    /** When MOSI last changed, if it did. */
-    let outputCycle = -1;
-    for (; state.edgesLeft > 0 && state.nextEdgeCycle <= now; state.nextEdgeCycle += cyclesPerEdge) {
-      const isLeading = --state.edgesLeft % 2 === 1;
-      if (isLeading !== this.control.has(CPHA)) this.shiftIn(state.misoHigh);
-      else if (state.edgesLeft > 0 && state.outputHigh !== this.nextBit) {
-        state.outputHigh = !state.outputHigh;
-        outputCycle = state.nextEdgeCycle;
-      }
+    const { state, clock, pins, privateBus } = this;
+    const isDue = this.isSending && state.nextEdgeCycle <= clock.now;
+    if (!isDue && !privateBus.isOn) return;
+    const outputCycle = isDue ? this.shiftUntilNow() : NO_CHANGE;
+    if (privateBus.isOn) {
+      privateBus.end();
+      this.schedule();
+      return;
     }
-    if (state.edgesLeft === 0) this.finishByte();
     this.schedule();
-
-    const { circuit } = this.pins.SCK.net;
+    const { circuit } = pins.SCK.net;
     circuit.hold();
-    overrides.SCK.edge(this.masterClockHigh, clock.timeOf(state.nextEdgeCycle - cyclesPerEdge));
-    if (outputCycle >= 0) overrides.MOSI.edge(state.outputHigh, clock.timeOf(outputCycle));
+    pins.overrides.SCK.edge(this.masterClockHigh, clock.timeOf(state.nextEdgeCycle - state.cyclesPerEdge));
+    if (outputCycle !== NO_CHANGE) pins.overrides.MOSI.edge(state.outputHigh, clock.timeOf(outputCycle));
     circuit.release();
   }
 
@@ -167,8 +150,8 @@ export class Spi implements Waveform {
     this.schedule();
   }
 
-  private get cyclesPerEdge(): number {
-    return CYCLES_PER_EDGE[this.control.value & SPR] >> (this.status.value & SPI2X);
+  private get isSending(): boolean {
+    return this.state.edgesLeft > 0 && this.state.role === 'master';
   }
 
   private get masterClockHigh(): boolean {
@@ -179,25 +162,72 @@ export class Spi implements Waveform {
     return (this.state.shiftRegister & (this.control.has(DORD) ? 0x01 : 0x80)) !== 0;
   }
 
+  private catchUpInByte(): void {
+    if (this.isSending) this.catchUp();
+  }
+
+  private followRate(): void {
+    this.state.cyclesPerEdge = CYCLES_PER_EDGE[this.control.value & SPR] >> (this.status.value & SPI2X);
+    this.schedule();
+  }
+
   private schedule(): void {
-    const { state, pins, alarm } = this;
-    if (!this.isMoving()) alarm.cancel();
-    else if (pins.SCK.net.isWatched || pins.MOSI.net.isWatched) alarm.set(state.nextEdgeCycle);
-    else alarm.set(state.nextEdgeCycle + (state.edgesLeft - 1) * this.cyclesPerEdge);
+    const { state, pins, alarm, privateBus } = this;
+    let edgesUnheard = state.edgesLeft - 1;
+    if (privateBus.isOn) edgesUnheard = privateBus.edgesToAlarm - 1;
+    else if (pins.SCK.net.isWatched || pins.MOSI.net.isWatched) edgesUnheard = 0;
+    if (this.isSending) alarm.set(state.nextEdgeCycle + edgesUnheard * state.cyclesPerEdge);
+    else alarm.cancel();
+  }
+
+  private ring(): void {
+    const { state, privateBus } = this;
+    if (!privateBus.isOn) {
+      this.catchUp();
+      if (state.edgesLeft === 0 && state.role === 'master')
+        privateBus.tryToBegin(this.masterClockHigh, state.outputHigh);
+      return;
+    }
+    if (privateBus.edgesToAlarm === EDGES_PER_BYTE) {
+      state.edgesLeft = 0;
+      state.outputHigh = (state.shiftRegister & (this.control.has(DORD) ? 0x80 : 0x01)) !== 0;
+      state.shiftRegister = state.misoHigh ? 0xff : 0;
+      this.finishByte();
+    }
+    privateBus.deliver();
+    if (state.edgesLeft > 0) this.schedule();
+  }
+
+  /** Returns the cycle at which MOSI last changed, if it did. */
+  private shiftUntilNow(): number {
+    const { state } = this;
+    const { now } = this.clock;
+    let outputCycle = NO_CHANGE;
+    for (; state.edgesLeft > 0 && state.nextEdgeCycle <= now; state.nextEdgeCycle += state.cyclesPerEdge) {
+      const isLeading = --state.edgesLeft % 2 === 1;
+      if (isLeading !== this.control.has(CPHA)) this.shiftIn(state.misoHigh);
+      else if (state.edgesLeft > 0 && state.outputHigh !== this.nextBit) {
+        state.outputHigh = !state.outputHigh;
+        outputCycle = state.nextEdgeCycle;
+      }
+    }
+    if (state.edgesLeft === 0) this.finishByte();
+    return outputCycle;
   }
 
   /** Takes the role that SPCR and SS ask for. A change of role drops the byte in progress. */
   private configure(): void {
-    const { state, control, pins, overrides, watches } = this;
+    const { state, control, pins, watches } = this;
     const enabled = control.has(SPE);
     const { circuit } = pins.SS.net;
+    this.catchUp();
     circuit.hold();
-    overrides.SS.set(enabled && !control.has(MSTR) ? false : undefined, undefined);
+    pins.overrides.SS.set(enabled && !control.has(MSTR) ? false : undefined, undefined);
     if (enabled && control.has(MSTR) && !pins.SS.isOutput && !pins.SS.high) {
       // Another master has selected this chip.
       control.set(MSTR, false);
-      overrides.SS.set(false, undefined);
-      this.raiseComplete();
+      pins.overrides.SS.set(false, undefined);
+      this.flags.raiseComplete();
     }
     let role: Role = 'off';
     if (enabled) role = control.has(MSTR) ? 'master' : pins.SS.high ? 'slave' : 'selectedSlave';
@@ -206,7 +236,7 @@ export class Spi implements Waveform {
     state.role = role;
     if (role === 'selectedSlave' && state.edgesLeft === 0 && !control.has(CPHA))
       state.outputHigh = this.nextBit;
-    this.takePins();
+    pins.take(role, this.masterClockHigh, state.outputHigh);
     state.misoHigh = pins.MISO.high;
     if (isNewRole) state.sckHigh = pins.SCK.high;
     watches.SS.enable(enabled && !(role === 'master' && pins.SS.isOutput));
@@ -214,23 +244,6 @@ export class Spi implements Waveform {
     watches.SCK.enable(role === 'selectedSlave');
     this.schedule();
     circuit.release();
-  }
-
-  /** The SPI forces its inputs, and leaves it to DDR to turn its outputs on. */
-  private takePins(): void {
-    const { role, outputHigh } = this.state;
-    const { MOSI, MISO, SCK } = this.overrides;
-    if (role === 'master') {
-      SCK.set(undefined, this.masterClockHigh);
-      MOSI.set(undefined, outputHigh);
-      MISO.set(false, undefined);
-      return;
-    }
-    const direction = role === 'off' ? undefined : false;
-    SCK.set(direction, undefined);
-    MOSI.set(direction, undefined);
-    if (role === 'selectedSlave') MISO.set(undefined, outputHigh);
-    else MISO.set(direction, undefined);
   }
 
   /** A selected slave's part in an edge of SCK. Its byte ends with the eighth sample. */
@@ -250,7 +263,8 @@ export class Spi implements Waveform {
   }
 
   private putOutNextBit(): void {
-    const { state, overrides } = this;
+    const { state } = this;
+    const { overrides } = this.pins;
     state.outputHigh = this.nextBit;
     (state.role === 'master' ? overrides.MOSI : overrides.MISO).set(undefined, state.outputHigh);
   }
@@ -264,47 +278,39 @@ export class Spi implements Waveform {
 
   private finishByte(): void {
     this.data.value = this.state.shiftRegister;
-    this.raiseComplete();
-  }
-
-  private raiseComplete(): void {
-    this.complete.set(true);
-    this.status.markStale();
-  }
-
-  /** Until another flag rises, further reads change nothing. */
-  private readStatus(): number {
-    const { status } = this;
-    this.state.flagsRead = status.has(WCOL) ? WCOL | SPIF : status.value & SPIF;
-    status.markFresh();
-    return status.value;
-  }
-
-  private clearFlagsRead(): void {
-    const { state } = this;
-    if (state.flagsRead === 0) return;
-    this.status.set(state.flagsRead, false);
-    state.flagsRead = 0;
-    this.complete.update();
+    this.flags.raiseComplete();
   }
 
   private writeData(byte: number): void {
-    const { state, status, pins } = this;
-    this.clearFlagsRead();
+    const { state } = this;
+    this.flags.dataAccessed();
     if (state.edgesLeft > 0) {
-      status.set(WCOL, true);
-      status.markStale();
+      this.flags.raiseCollision();
       return;
     }
     state.shiftRegister = byte;
-    if (state.role === 'master') {
-      state.edgesLeft = EDGES_PER_BYTE;
-      state.nextEdgeCycle = this.clock.now + this.cyclesPerEdge;
-      this.schedule();
-      pins.SCK.net.stir();
-      pins.MOSI.net.stir();
+    if (state.role === 'master') this.startByte();
+    else if (state.role === 'selectedSlave' && !this.control.has(CPHA)) this.putOutNextBit();
+  }
+
+  private startByte(): void {
+    const { state, clock, pins, privateBus } = this;
+    const { cyclesPerEdge, shiftRegister } = state;
+    const control = this.control.value;
+    const samplesLate = (control & CPHA) !== 0;
+    const levels = control & DORD ? reverseByte(shiftRegister) : shiftRegister;
+    if (privateBus.isOn) privateBus.send(levels, samplesLate, cyclesPerEdge * clock.ticksPerCycle);
+    const { now } = clock;
+    state.edgesLeft = EDGES_PER_BYTE;
+    state.nextEdgeCycle = now + cyclesPerEdge;
+    if (privateBus.isOn) {
+      if (!samplesLate) state.outputHigh = levels >= 0x80;
+      this.alarm.set(now + privateBus.edgesToAlarm * cyclesPerEdge);
+      return;
     }
-    const drivesOutput = state.role === 'master' || state.role === 'selectedSlave';
-    if (drivesOutput && !this.control.has(CPHA)) this.putOutNextBit();
+    this.schedule();
+    pins.SCK.net.stir();
+    pins.MOSI.net.stir();
+    if (!samplesLate) this.putOutNextBit();
   }
 }

@@ -1,9 +1,10 @@
-/** The TWI's side of the wires: its open-drain pins, its START and STOP controller and its bit rate generator. */
+/** The TWI's side of the wires: its START and STOP controller and its bit rate generator. */
 import type { Clock } from '../kernel/clock.ts';
-import type { Watch, Waveform } from '../kernel/net.ts';
+import type { Waveform } from '../kernel/net.ts';
 import { type Alarm, NEVER } from '../kernel/scheduler.ts';
-import type { Override, Pin } from './gpio.ts';
+import type { Pin } from './gpio.ts';
 import type { Mcu } from './mcu.ts';
+import { MOST_PULSES_SKIPPED, TwiLines } from './twi-lines.ts';
 
 /** A packet is a byte and its acknowledge bit. */
 export const PACKET_BITS = 9;
@@ -21,59 +22,23 @@ export interface ControlUnit {
   conditionSeen(isStart: boolean): void;
   clockRose(dataHigh: boolean): void;
   clockFell(): void;
+  /** SCL has pulsed for the first bits of this byte, but not for its last, and arbitration was not lost. */
+  bitsPassed(byte: number, bits: number): void;
 }
 
 /** What the generator is sending. A START of either kind ends in `holdStart`, with SDA low and SCL still high. */
 type Job = 'none' | 'start' | 'repeatedStart' | 'holdStart' | 'packet' | 'stop' | 'endStretch';
 
-/** One open-drain pin. */
-class Line {
-  readonly watch: Watch;
-
-  private readonly override: Override;
-
-  constructor(
-    readonly pin: Pin,
-    waveform: Waveform,
-    changed: () => void,
-  ) {
-    this.override = pin.addOverride(waveform);
-    // Analog, because going from low to floating is no edge to the net.
-    this.watch = pin.watch(changed, { passive: true, analog: true });
-  }
-
-  /** A floating line counts as high, as if the module at its other end had brought a pull-up. */
-  get high(): boolean {
-    const { net } = this.pin;
-    return net.high || net.volts === undefined;
-  }
-
-  get isPulled(): boolean {
-    return this.override.state.output === true;
-  }
-
-  enable(on: boolean): void {
-    if (on) this.override.set(false, false);
-    else this.override.release();
-    this.watch.enable(on);
-  }
-
-  pull(low: boolean, time: number): void {
-    if (low === this.isPulled) return;
-    this.override.state.output = low;
-    this.pin.update(time);
-  }
-}
-
 /**
  * While nobody watches the lines, a packet has one alarm, at the earliest cycle at which it can end. Its edges are
  * then played onto the nets late, each with its own time, so stretching and arbitration work as when it is watched.
  * A device that drives a line without watching it must therefore call `Net.catchUp` first.
+ *
+ * With devices on a private bus (see `Privacy`) a packet has two alarms: one for its byte, and one for its end.
  */
 export class TwiBus implements Waveform {
   private readonly state;
-  private readonly sda: Line;
-  private readonly scl: Line;
+  private readonly lines: TwiLines;
   private readonly alarm: Alarm;
   private isUpdating = false;
   /** The cycle of the step that is being played, during an update. */
@@ -98,21 +63,29 @@ export class TwiBus implements Waveform {
       pulsesLeft: 0,
     });
     const update = (): void => this.update();
-    this.sda = new Line(pins.SDA, this, update);
-    this.scl = new Line(pins.SCL, this, update);
-    this.alarm = clock.alarm('an edge on the TWI bus', update);
-    clock.onChange({ after: update });
+    this.lines = new TwiLines(pins, this, update);
+    this.alarm = clock.alarm('an edge on the TWI bus', (dueCycle) => this.ring(dueCycle));
+    clock.onChange({ before: () => this.catchUp(), after: update });
   }
 
   get pullsData(): boolean {
-    return this.sda.isPulled;
+    return this.lines.pullsData;
   }
 
   isMoving(): boolean {
-    return this.state.job === 'packet';
+    return this.state.job === 'packet' || this.lines.isPrivate;
   }
 
   catchUp(): void {
+    this.playDueSteps();
+    if (!this.lines.isPrivate) return;
+    if (this.state.enabled) this.endSkipping();
+    this.lines.makePublic();
+    this.schedule();
+  }
+
+  /** As `catchUp`, but for the TWI's own sake, so that the nets may stay behind. */
+  playDueSteps(): void {
     if (!this.isUpdating && this.state.dueCycle <= this.clock.now) this.update();
   }
 
@@ -125,6 +98,7 @@ export class TwiBus implements Waveform {
     const { state, clock, unit } = this;
     if (this.isUpdating || !(state.enabled || change)) return;
     this.isUpdating = true;
+    this.endSkipping();
     for (const { now } = clock; state.dueCycle <= now; ) {
       this.stepCycle = state.dueCycle;
       this.step();
@@ -145,28 +119,28 @@ export class TwiBus implements Waveform {
   // The calls from here to `release` are for use within an update.
 
   enable(on: boolean): void {
-    const { state, sda, scl } = this;
-    const { circuit } = sda.pin.net;
+    const { state, lines } = this;
     this.cancel();
-    circuit.hold();
-    sda.enable(on);
-    scl.enable(on);
-    circuit.release();
+    lines.makePublic();
+    lines.enable(on);
     state.enabled = on;
     state.busy = false;
-    state.sdaHigh = sda.high;
-    state.sclHigh = scl.high;
+    state.sdaHigh = lines.dataHigh;
+    state.sclHigh = lines.clockHigh;
   }
 
   pullData(low: boolean): void {
-    this.sda.pull(low, this.time);
+    this.lines.pullData(low, this.time);
   }
 
-  sendPacket(): void {
+  /** `sent` is the byte, if it is the TWI's to send. */
+  sendPacket(sent: number | undefined): void {
+    const { lines } = this;
+    const halfPeriodCycles = this.unit.halfPeriodCycles();
     this.state.pulsesLeft = PACKET_BITS;
-    this.begin('packet');
-    this.sda.pin.net.stir();
-    this.scl.pin.net.stir();
+    this.begin('packet', halfPeriodCycles);
+    if (lines.isPrivate) lines.tryToSkip(sent, halfPeriodCycles * this.clock.ticksPerCycle);
+    else lines.stir();
   }
 
   sendRepeatedStart(): void {
@@ -180,7 +154,7 @@ export class TwiBus implements Waveform {
   }
 
   stretchClock(): void {
-    this.scl.pull(true, this.time);
+    this.lines.pullClock(true, this.time);
   }
 
   endStretchAfterSetup(): void {
@@ -191,7 +165,7 @@ export class TwiBus implements Waveform {
   release(): void {
     this.cancel();
     this.pullData(false);
-    this.scl.pull(false, this.time);
+    this.lines.pullClock(false, this.time);
   }
 
   private get time(): number {
@@ -208,25 +182,67 @@ export class TwiBus implements Waveform {
     this.state.dueCycle = NEVER;
   }
 
+  private ring(dueCycle: number): void {
+    const { state, lines } = this;
+    if (state.job === 'start') lines.tryToMakePrivate();
+    if (state.job === 'packet' && lines.isPrivate && lines.pullsClock) this.playPulse(dueCycle);
+    else this.update();
+  }
+
+  /** The pulse that has just ended on a private bus, where SCL follows the TWI at once and needs no sensing. */
+  private playPulse(endCycle: number): void {
+    const { state, lines, unit } = this;
+    this.isUpdating = true;
+    this.endSkipping();
+    lines.pullClock(false, this.clock.timeOf(state.dueCycle));
+    state.pulsesLeft--;
+    unit.clockRose(lines.dataHigh);
+    state.dueCycle = NEVER;
+    lines.pullClock(true, this.mcu.kernel.now);
+    if (state.pulsesLeft > 0) state.dueCycle = endCycle + unit.halfPeriodCycles();
+    else this.cancel();
+    unit.clockFell();
+    state.sdaHigh = lines.dataHigh;
+    this.isUpdating = false;
+    this.schedule();
+  }
+
   private schedule(): void {
-    const { state, sda, scl } = this;
-    const isUnseen = this.isMoving() && !sda.pin.net.isWatched && !scl.pin.net.isWatched;
-    const stepsSkipped = isUnseen ? 2 * state.pulsesLeft - (scl.isPulled ? 1 : 0) : 0;
-    this.alarm.set(state.dueCycle + stepsSkipped * this.unit.halfPeriodCycles());
+    const steps = this.stepsUnheard;
+    this.alarm.set(this.state.dueCycle + (steps > 0 ? steps * this.unit.halfPeriodCycles() : 0));
+  }
+
+  /** How many of the next steps can be played late. */
+  private get stepsUnheard(): number {
+    const { state, lines } = this;
+    if (state.job !== 'packet') return 0;
+    if (!lines.isPrivate) return lines.areWatched ? 0 : 2 * state.pulsesLeft - (lines.pullsClock ? 1 : 0);
+    if (!lines.pullsClock) return 0;
+    // A device acts only as SCL falls.
+    return 1 + (lines.isSkipping ? 2 * MOST_PULSES_SKIPPED : 0);
+  }
+
+  private endSkipping(): void {
+    const { state, lines, unit } = this;
+    if (!lines.isSkipping) return;
+    const pulses = lines.endSkipping();
+    state.pulsesLeft -= pulses;
+    state.dueCycle += 2 * pulses * unit.halfPeriodCycles();
+    unit.bitsPassed(lines.skippedByte, pulses);
   }
 
   /** Ends a half of SCL's period. The next is timed from when SCL follows, which keeps masters and slaves in step. */
   private step(): void {
-    const { state, scl } = this;
+    const { state, lines } = this;
     const { job } = state;
     state.dueCycle = NEVER;
-    if (job === 'start' || (job === 'repeatedStart' && !scl.isPulled)) this.holdStart();
-    else if (job === 'stop' && !scl.isPulled) {
+    if (job === 'start' || (job === 'repeatedStart' && !lines.pullsClock)) this.holdStart();
+    else if (job === 'stop' && !lines.pullsClock) {
       this.release();
       this.unit.stopSent();
     } else {
       if (job === 'endStretch') this.cancel();
-      scl.pull(!scl.isPulled, this.time);
+      lines.pullClock(!lines.pullsClock, this.time);
     }
   }
 
@@ -238,13 +254,13 @@ export class TwiBus implements Waveform {
 
   /** If both lines have moved, SDA is taken to have moved while SCL was low. */
   private sense(): void {
-    const { state, sda, scl } = this;
+    const { state, lines } = this;
     for (;;) {
-      const sclHigh = scl.high;
+      const sclHigh = lines.clockHigh;
       if (state.sclHigh && !sclHigh) {
         state.sclHigh = false;
         this.clockFell();
-      } else if (state.sdaHigh !== sda.high) {
+      } else if (state.sdaHigh !== lines.dataHigh) {
         state.sdaHigh = !state.sdaHigh;
         if (state.sclHigh) this.conditionSeen(!state.sdaHigh);
       } else if (sclHigh && !state.sclHigh) {

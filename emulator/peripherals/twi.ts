@@ -12,6 +12,7 @@ import type { Register } from '../cpu/io-map.ts';
 import type { ClockSystem, Feed } from './clock.ts';
 import type { Mcu, Pinout } from './mcu.ts';
 import { type ControlUnit, PACKET_BITS, TwiBus } from './twi-bus.ts';
+import { isMaster, isSlave, LAST_BYTE_ACKNOWLEDGED, packetCode, type Role, Status } from './twi-status.ts';
 
 const TWINT = 0x80;
 const TWEA = 0x40;
@@ -27,32 +28,6 @@ const ADDRESS_BITS = 0xfe;
 const READ = 0x01;
 const GENERAL_CALL = 0x00;
 const DATA_BITS = 8;
-
-/** The codes of TWSR that no packet ends in. */
-const Status = { busError: 0x00, start: 0x08, repeatedStart: 0x10, slaveStopped: 0xa0, none: 0xf8 } as const;
-const ARBITRATION_LOST = 0x38;
-/** A slave transmitter's byte was acknowledged, although TWEA said that it was the last. */
-const LAST_BYTE_ACKNOWLEDGED = 0xc8;
-
-/** The codes that end a packet, by the role that it leaves the TWI in. */
-const MASTER_CODES = {
-  masterTransmitter: { addressAck: 0x18, addressNack: 0x20, ack: 0x28, nack: 0x30 },
-  masterReceiver: { addressAck: 0x40, addressNack: 0x48, ack: 0x50, nack: 0x58 },
-};
-const SLAVE_CODES = {
-  slaveReceiver: { addressed: 0x60, addressedAfterLoss: 0x68, ack: 0x80, nack: 0x88 },
-  generalCallReceiver: { addressed: 0x70, addressedAfterLoss: 0x78, ack: 0x90, nack: 0x98 },
-  slaveTransmitter: { addressed: 0xa8, addressedAfterLoss: 0xb0, ack: 0xb8, nack: 0xc0 },
-};
-
-type MasterRole = keyof typeof MASTER_CODES;
-type SlaveRole = keyof typeof SLAVE_CODES;
-/** A listener follows a packet that is not its own: an address, or one in which it lost arbitration. */
-type Role = 'none' | 'listener' | MasterRole | SlaveRole;
-
-const isMaster = (role: Role): role is MasterRole =>
-  role === 'masterTransmitter' || role === 'masterReceiver';
-const isSlave = (role: Role): role is SlaveRole => role !== 'none' && role !== 'listener' && !isMaster(role);
 
 export interface TwiConfig {
   TWBR: number;
@@ -96,7 +71,8 @@ export class Twi implements ControlUnit {
     const bus = new TwiBus(mcu, clock, pins, this);
     this.bus = bus;
 
-    const setting = { isPowered, beforeWrite: () => bus.catchUp(), afterWrite: () => bus.update() };
+    const beforeWrite = (): void => bus.playDueSteps();
+    const setting = { isPowered, onlyChanges: true, beforeWrite, afterWrite: () => bus.update() };
     this.bitRate = io.define(config.TWBR, setting);
     this.status = io.define(config.TWSR, { ...setting, initial: Status.none, writable: TWPS });
     this.address = io.define(config.TWAR, { ...setting, initial: ADDRESS_BITS });
@@ -110,7 +86,8 @@ export class Twi implements ControlUnit {
       },
     });
     this.control = io.define(config.TWCR, {
-      ...setting,
+      isPowered,
+      beforeWrite,
       writable: TWEA | TWSTA | TWSTO | TWEN | TWIE,
       clearable: TWINT,
       afterWrite: (old) => bus.update(() => this.controlWritten(old)),
@@ -184,6 +161,12 @@ export class Twi implements ControlUnit {
     if (this.flag.isSet) this.bus.stretchClock();
   }
 
+  bitsPassed(byte: number, bits: number): void {
+    const { state } = this;
+    state.bits = bits;
+    state.shiftRegister = ((state.shiftRegister << bits) & 0xff) | (byte >> (DATA_BITS - bits));
+  }
+
   private get isAddressable(): boolean {
     return this.control.has(TWEA) && this.feed.clock.running;
   }
@@ -225,7 +208,7 @@ export class Twi implements ControlUnit {
     else if (control.has(TWSTA)) bus.sendRepeatedStart();
     else {
       this.loadByte();
-      bus.sendPacket();
+      bus.sendPacket(this.isTransmitter ? this.data.value : undefined);
     }
   }
 
@@ -277,7 +260,7 @@ export class Twi implements ControlUnit {
     if (this.feed.clock.running) this.data.value = state.shiftRegister;
     if (state.role === 'masterTransmitter' && state.isAddress && state.shiftRegister & READ)
       state.role = 'masterReceiver';
-    const code = this.packetCode();
+    const code = packetCode(state, this.control.has(TWEA));
     const staysAddressed = isSlave(state.role) && state.acknowledged && code !== LAST_BYTE_ACKNOWLEDGED;
     if (!isMaster(state.role) && !staysAddressed) state.role = 'none';
     state.bits = 0;
@@ -285,20 +268,6 @@ export class Twi implements ControlUnit {
     state.arbitrationLost = false;
     this.report(code);
     this.bus.pullData(false);
-  }
-
-  private packetCode(): number {
-    const { role, isAddress, acknowledged, arbitrationLost } = this.state;
-    if (isMaster(role)) {
-      const codes = MASTER_CODES[role];
-      if (isAddress) return acknowledged ? codes.addressAck : codes.addressNack;
-      return acknowledged ? codes.ack : codes.nack;
-    }
-    if (!isSlave(role)) return ARBITRATION_LOST;
-    const codes = SLAVE_CODES[role];
-    if (isAddress) return arbitrationLost ? codes.addressedAfterLoss : codes.addressed;
-    if (!acknowledged) return codes.nack;
-    return role === 'slaveTransmitter' && !this.control.has(TWEA) ? LAST_BYTE_ACKNOWLEDGED : codes.ack;
   }
 
   private report(code: number): void {

@@ -98,7 +98,7 @@ function parityBit({ parity }: Format, data: number): number {
   return bit;
 }
 
-function reverseByte(byte: number): number {
+export function reverseByte(byte: number): number {
   let reversed = 0;
   for (let bit = 0; bit < 8; bit++) reversed = (reversed << 1) | ((byte >> bit) & 1);
   return reversed;

@@ -1,0 +1,24 @@
+/** The responders are behind the public API, and so see a little more of a part than its own code does. */
+// biome-ignore-all lint/style/noRestrictedImports: a bus's master finds its devices through the kernel
+import type { Net, Watch } from '../../kernel/net.ts';
+import type { Part, Pin } from '../api.js';
+
+export { type I2cTarget, i2cTargetsOn, type SpiTarget, spiTargetsOn } from '../../kernel/bus-devices.ts';
+export type { Net, Watch };
+
+export interface HostPin extends Pin {
+  readonly net: Net;
+}
+
+export interface HostPart extends Part {
+  readonly isPowered: boolean;
+  pin(name: string): HostPin;
+  hearEdge(listener: (high: boolean) => void, high: boolean): void;
+  /** Runs the part's own code, if it has power. */
+  call<Argument>(listener: (argument: Argument) => void, argument: Argument): void;
+}
+
+/** As `Pin.onEdge`, but it can be switched off. */
+export function watchEdges(part: HostPart, { net }: HostPin, listener: (high: boolean) => void): Watch {
+  return net.watch((high) => part.hearEdge(listener, high), { state: part.lastingMemory({ on: true }) });
+}

@@ -1,0 +1,69 @@
+import { expect, test, vi } from 'vitest';
+import { wiringOf } from '../../emulator/circuits.ts';
+import { i2cTraffic, spiTraffic } from '../support/bus-traffic.ts';
+import { chipBench } from '../support/chip-bench.ts';
+
+test.each([
+  ['I2C', i2cTraffic],
+  ['SPI', spiTraffic],
+])('on %s, firmware and parts see the same whether bytes pass whole or by their edges', (_, traffic) => {
+  for (let seed = 1; seed <= 8; seed++) expect(traffic(seed, false, 150)).toEqual(traffic(seed, true, 150));
+});
+
+function benchWith(pins: Record<string, string>, build) {
+  const parts = [{ id: 'p', attributes: {}, definition: { type: 'own', pins: Object.keys(pins), build } }];
+  const wires = Object.entries(pins).map(([pin, header]) => [
+    ['p', pin],
+    ['uno', header],
+  ]);
+  const chip = chipBench({ wiring: wiringOf({ boardId: 'uno', parts, wires }) });
+  /** How many times the chip is stopped for an alarm, until no more are set. */
+  const alarmsLeft = () => {
+    const { scheduler } = chip.uno.kernel;
+    let count = 0;
+    for (; Number.isFinite(scheduler.nextDue); count++) scheduler.runUntil(scheduler.nextDue);
+    return count;
+  };
+  return { chip, alarmsLeft };
+}
+
+test('a byte to an I2C device takes two alarms, until anything else listens to a line', () => {
+  const write = vi.fn();
+  const { chip, alarmsLeft } = benchWith({ SDA: 'A4', SCL: 'A5' }, (part) =>
+    part.i2c({ address: 0x20, write }),
+  );
+  const send = (byte: number, command = 0x84) => {
+    chip.write('TWDR', byte);
+    chip.write('TWCR', command);
+    return alarmsLeft();
+  };
+  send(0, 0xa4);
+  expect([send(0x40), send(0x5a)]).toEqual([2, 2]);
+  chip.net('PC4').watch(() => {}, { passive: true });
+  send(0, 0x94);
+  send(0, 0xa4);
+  expect([send(0x40), send(0xc3)]).toEqual([18, 18]);
+  expect(write.mock.calls).toEqual([
+    [0x5a, 0],
+    [0xc3, 0],
+  ]);
+});
+
+test('a byte to an SPI device takes two alarms, until a timer drives MOSI too', () => {
+  const received = [];
+  const { chip, alarmsLeft } = benchWith({ SCK: '13', SI: '11' }, (part) =>
+    part.spi({ sck: 'SCK', mosi: 'SI', transfer: (byte) => void received.push(byte) }),
+  );
+  const send = (byte: number) => {
+    chip.write('SPDR', byte);
+    return alarmsLeft();
+  };
+  chip.write('DDRB', 0x2c);
+  chip.write('SPCR', 0x50);
+  expect([send(1), send(2), send(3)]).toEqual([16, 2, 2]);
+  // A forced match sets OC2A, which is ORed with MOSI.
+  chip.write('TCCR2A', 0xc0);
+  chip.write('TCCR2B', 0x80);
+  for (let i = 0; i < 12; i++) send(4);
+  expect(received).toEqual([1, 2, 3, ...Array(12).fill(0xff)]);
+});

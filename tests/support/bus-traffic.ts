@@ -1,0 +1,158 @@
+/** Seeded traffic between the chip's buses and parts, with all sorts of things done to them in mid-byte. */
+import { wiringOf } from '../../emulator/circuits.ts';
+import { chipBench } from './chip-bench.ts';
+import { seededNoise } from './noise.ts';
+
+/** `build(part, note)` makes each of two parts. `wires` gives the board's pin for each of theirs. */
+function benchWith(seed: number, wires: Record<string, string>[], build) {
+  const random = seededNoise(seed);
+  const trace: string[] = [];
+  const note = (...what) => void trace.push([chip?.now, ...what].join(' '));
+  let chip: ReturnType<typeof chipBench>;
+  const used = wires.slice(0, seed % 3);
+  const parts = used.map((pins, index) => ({
+    id: `p${index}`,
+    attributes: {},
+    definition: { type: 'own', pins: Object.keys(pins), build: (part) => build(part, index, note) },
+  }));
+  const pairs = used.flatMap((pins, index) =>
+    Object.entries(pins).map(([pin, header]) => [
+      [`p${index}`, pin],
+      ['uno', header],
+    ]),
+  );
+  chip = chipBench({ wiring: wiringOf({ boardId: 'uno', parts, wires: pairs }) });
+  chip.uno.run(0);
+  const below = (limit: number) => Math.floor(random() * limit);
+  const oneOf = (...choices) => choices[below(choices.length)];
+  /** What could happen to any bus. */
+  const upsets = (PIN: 'PINB' | 'PINC', pins: string[], setUp: () => void) => [
+    () => note('pins', chip.read(PIN)),
+    () => note('pins', chip.read(PIN)),
+    () => note('volts', chip.net(oneOf(...pins)).volts),
+    () => chip.uno.restore(chip.uno.snapshot()),
+    () => chip.uno.kernel.restore(chip.uno.kernel.snapshot()),
+    () => {
+      chip.uno.reset();
+      chip.wait(1 + below(4));
+      setUp();
+    },
+    () => {
+      chip.write('PRR', 0x84);
+      chip.wait(below(30));
+      chip.write('PRR', 0);
+    },
+  ];
+  return { chip, trace, note, below, oneOf, upsets };
+}
+
+/** Returns all that the firmware and the parts saw. */
+export function i2cTraffic(seed: number, watched: boolean, steps: number) {
+  const wires = { SDA: 'A4', SCL: 'A5' };
+  const { chip, trace, note, below, oneOf, upsets } = benchWith(seed, [wires, wires], (part, index, note) => {
+    const scl = part.pin('SCL');
+    const stretch = part.alarm(() => scl.release());
+    part.i2c({
+      address: (address) => address === 0x20 + index || address === 0x30,
+      start: (reading) => note(index, 'start', reading),
+      write(byte, at) {
+        note(index, 'write', byte, at, byte % 32 === 1 && part.pin('SDA').high);
+        if (byte % 32 === 2) {
+          scl.pullLow(true);
+          stretch.after(5);
+        }
+        return byte % 16 !== 3;
+      },
+      read: (at) => note(index, 'read', at) ?? (at * 37 + index * 90 + seed) & 0xff,
+      stop: () => note(index, 'stop'),
+    });
+  });
+  if (watched) chip.edges('PC5');
+  const setUp = () => chip.write('TWBR', below(3));
+  const choices = [
+    ...upsets('PINC', ['PC4', 'PC5'], setUp),
+    setUp,
+    () => chip.write('TWCR', oneOf(0, 0x04, 0x44)),
+    () => chip.write('PORTC', oneOf(0, 0x30)),
+    () => {
+      const pin = oneOf('PC4', 'PC5');
+      chip.apply(pin, false);
+      chip.wait(1 + below(30));
+      chip.apply(pin, undefined);
+    },
+  ];
+  for (let step = 0; step < steps; step++) {
+    const isStarted = [0x08, 0x10].includes(chip.read('TWSR'));
+    const isIdle = [0xf8, 0x00, 0x38].includes(chip.read('TWSR'));
+    chip.write('TWDR', isStarted ? oneOf(0x40, 0x40, 0x41, 0x42, 0x43, 0x60, 0x61, 0x70) : below(256));
+    const command = isIdle ? oneOf(0xa4, 0xa4, 0x94) : oneOf(0xc4, 0xc4, 0xc4, 0xc4, 0x84, 0x84, 0xa4, 0x94);
+    chip.write('TWCR', command);
+    const upsetAt = below(4) === 0 ? below(180) : -1;
+    for (let ticks = 0; ticks < 200 && !chip.bit('TWCR', 7); ticks++) {
+      if (ticks === upsetAt) oneOf(...choices)();
+      chip.wait(1);
+    }
+    if (below(20) === 0) oneOf(...choices)();
+    note('status', chip.read('TWSR'), chip.read('TWDR'), chip.read('TWCR'));
+  }
+  return [...trace, ...chip.warnings];
+}
+
+export function spiTraffic(seed: number, watched: boolean, steps: number) {
+  const wires = ['10', '7'].map((CS) => ({ SCK: '13', SI: '11', SO: '12', CS }));
+  const mode = seed % 4;
+  const { chip, trace, note, below, oneOf, upsets } = benchWith(seed, wires, (part, index, note) =>
+    part.spi({
+      sck: 'SCK',
+      mosi: 'SI',
+      miso: index === 0 ? 'SO' : undefined,
+      select: 'CS',
+      mode,
+      lsbFirst: seed % 5 === 0,
+      start: () => note(index, 'start'),
+      transfer(byte, at) {
+        note(index, 'byte', byte, at, byte % 64 === 1 && part.pin('SI').high);
+        return byte % 64 === 2 ? byte + at : undefined;
+      },
+      stop: () => note(index, 'stop'),
+    }),
+  );
+  if (watched) chip.edges('PB5');
+  const configure = () => {
+    chip.write('SPCR', 0x50 | oneOf(0, 0x20) | ((below(6) > 0 ? mode : below(4)) << 2) | oneOf(0, 0, 0, 1));
+    chip.write('SPSR', below(2));
+  };
+  const setUp = () => {
+    chip.write('DDRB', 0x2c);
+    chip.write('DDRD', 0x80);
+    configure();
+  };
+  const choices = [
+    ...upsets('PINB', ['PB3', 'PB5'], setUp),
+    configure,
+    () => chip.write('PINB', 0x04),
+    () => chip.write('PINB', 0x04),
+    () => chip.write('PIND', 0x80),
+    () => chip.write('SPDR', below(256)),
+    () => chip.apply('PB4', oneOf(true, false, undefined)),
+    () => {
+      // Timer2 toggles MOSI's pin for a while.
+      chip.write('OCR2A', 20 + below(60));
+      chip.write('TCCR2B', 1);
+      chip.write('TCCR2A', oneOf(0x42, 0, 0));
+    },
+  ];
+  setUp();
+  for (let step = 0; step < steps; step++) {
+    chip.write('SPDR', below(256));
+    const upsetAt = below(10) === 0 ? below(33) : -1;
+    for (let ticks = 0; ticks < 140 && !chip.bit('SPSR', 7); ticks++) {
+      if (ticks === upsetAt) oneOf(...choices)();
+      chip.wait(1);
+    }
+    chip.wait(below(2));
+    if (below(25) === 0) oneOf(...choices)();
+    note('status', chip.read('SPSR'), chip.read('SPDR'));
+  }
+  return [...trace, ...chip.warnings];
+}
