@@ -280,8 +280,11 @@ export class Core extends CPU {
   override tick(): void {
     const { state } = this;
     this.catchUp(0);
-    if (state.activity === 'asleep' && this.interrupts.state.next !== NONE) this.hooks.considerWaking();
-    this.catchUp(0);
+    if (this.interrupts.state.next === NONE) return;
+    if (state.activity === 'asleep') {
+      this.hooks.considerWaking();
+      this.catchUp(0);
+    }
     if (this.interruptIsDue && state.activity === 'running' && this.cycles > state.interruptsHeldUntil) {
       this.enterInterrupt();
       this.catchUp(0);

@@ -121,6 +121,7 @@ export class IoMap {
   urgentBits: Uint16Array;
 
   private readonly slots: Slot[];
+  private readonly unpowered: Uint8Array;
 
   constructor(
     kernel: Kernel,
@@ -131,6 +132,7 @@ export class IoMap {
     this.slots = new Array(ramStart).fill(RESERVED);
     this.plainReads = new Uint8Array(ramStart);
     this.urgentBits = new Uint16Array(ramStart);
+    this.unpowered = new Uint8Array(ramStart);
     for (let address = SPL; address <= SREG; address++) this.define(address, {});
     kernel.afterRestore(() => this.reviewReads());
   }
@@ -204,9 +206,9 @@ export class IoMap {
 
   read(address: number): number {
     if (this.plainReads[address] === 1) return this.data[address];
-    const { read, isPowered } = this.slots[address];
-    if (isPowered && !isPowered()) return 0;
-    return read ? read() : this.data[address];
+    const { read } = this.slots[address];
+    if (this.unpowered[address] === 1) return 0;
+    return read === undefined ? this.data[address] : read();
   }
 
   /** `mask` is the one bit of an SBI or CBI, or else 0xff. */
@@ -215,8 +217,8 @@ export class IoMap {
       this.data[address] = value;
       return;
     }
-    const { writable, clearable, isPowered, beforeWrite, afterWrite } = this.slots[address];
-    if (isPowered && !isPowered()) return;
+    const { writable, clearable, beforeWrite, afterWrite } = this.slots[address];
+    if (this.unpowered[address] === 1) return;
     for (let i = 0; i < beforeWrite.length; i++) beforeWrite[i]();
     const old = this.data[address];
     const ones = value & mask;
@@ -224,12 +226,13 @@ export class IoMap {
     for (let i = 0; i < afterWrite.length; i++) afterWrite[i](old, ones);
   }
 
-  /** Works out afresh which registers are read like memory, as when one has gained or lost power. */
+  /** Works out afresh which registers have power, and which are read like memory. Call it when power changes. */
   reviewReads(): void {
     for (let address = FIRST_IO; address < this.ramStart; address++) {
       const { read, isPowered } = this.slots[address];
-      // Translated code keeps SREG elsewhere.
-      this.plainReads[address] = !read && address !== SREG && (isPowered?.() ?? true) ? 1 : 0;
+      const isOn = isPowered?.() ?? true;
+      this.unpowered[address] = isOn ? 0 : 1;
+      this.plainReads[address] = isOn && !read ? 1 : 0;
     }
   }
 

@@ -2,7 +2,7 @@
 import type { Core } from '../cpu/core.ts';
 import { EVERY_WRITE } from '../cpu/io-map.ts';
 import { FIRST_IO, isInCpu, type MemoryMap, SPH, SPL, SREG } from '../cpu/memory-map.ts';
-import { Cell, DEFERRED_BYTES, Deferred } from './layout.ts';
+import { Cell, DEFERRED_BYTES, Deferred, Word } from './layout.ts';
 import type { StepList } from './step-list.ts';
 import {
   between,
@@ -16,6 +16,7 @@ import {
   STACK_POINTER,
   type Value,
   variable,
+  word,
 } from './steps.ts';
 
 export interface Circumstances {
@@ -28,7 +29,7 @@ export interface Circumstances {
 /** Whether the stack, from `pointer`, cannot pop so many bytes (or push them, if negative) with nothing to note. */
 export function lacksRoom({ ramStart, ramEnd }: MemoryMap, pointer: Value, bytes: number): Value {
   if (bytes > 0) return not(between(pointer, ramStart - 1, ramEnd - bytes));
-  return op(memory(Cell.stackRoom, 0, 4), '<', op(op(op(ramEnd, '-', pointer), '&', 0xffff), '+', -bytes));
+  return op(word(Word.stackRoom), '<', op(op(op(ramEnd, '-', pointer), '&', 0xffff), '+', -bytes));
 }
 
 export class Access {
@@ -103,8 +104,8 @@ export class Access {
     const { list } = this;
     const wereOn = list.get(INTERRUPT_FLAG);
     const noteOff = (): void => {
-      list.store(Cell.maskedSince, 0, NOW, 4);
-      list.store(Cell.maskedBy, 0, this.pc, 4);
+      list.setWord(Word.maskedSince, NOW);
+      list.setWord(Word.maskedBy, this.pc);
     };
     list.when(op(wereOn, '^', on), () => list.when(on, () => this.letInterruptsIn(), noteOff));
   }
@@ -117,15 +118,15 @@ export class Access {
 
   private letInterruptsIn(): void {
     const { list } = this;
-    const isPending = memory(Cell.interruptPending);
+    const isPending = word(Word.interruptPending);
     // The interpreter notes a record time without them.
-    list.require(op(op(NOW, '-', memory(Cell.maskedSince, 0, 4)), '<', memory(Cell.maskingLimit, 0, 4)));
+    list.require(op(op(NOW, '-', word(Word.maskedSince)), '<', word(Word.maskingLimit)));
     if (!this.circumstances.isStepped) return void list.giveUpIf(isPending);
     // The chip runs one more instruction before it takes an interrupt. For one that is waiting, that is the deadline.
     const oneMore = list.instruction.cycles + 1;
-    list.store(Cell.heldUntil, 0, NOW, 4);
+    list.setWord(Word.heldUntil, NOW);
     list.when(op(isPending, '&', op(oneMore, '<', variable(CYCLES_LEFT))), () => {
-      list.store(Cell.deadline, 0, op(NOW, '+', 1), 4);
+      list.setWord(Word.deadline, op(NOW, '+', 1));
       list.set(CYCLES_LEFT, oneMore);
     });
   }
@@ -154,7 +155,7 @@ export class Access {
     this.requireTime(list.instruction.cycles - 1);
     const call = (): void => {
       list.hook('readIo', [address, 0, 0, this.pc], list.instruction.cycles - 1);
-      list.set(into, memory(Cell.ioValue));
+      list.set(into, word(Word.ioValue));
     };
     // Never in the stepper, where a loop that polls a timer would then look idle.
     if (typeof address === 'number' && this.cpu.io.mayClimb(address)) this.followClimb(address, into, call);
@@ -163,11 +164,11 @@ export class Access {
 
   private followClimb(address: number, into: number, callPeripheral: () => void): void {
     const { list } = this;
-    const cycles = list.remember(op(op(NOW, '-', 1), '-', memory(Cell.climbOrigin, 0, 4)));
-    const isClimbing = op(memory(Cell.climbAddress, 0, 4), '==', address);
+    const cycles = list.remember(op(op(NOW, '-', 1), '-', word(Word.climbOrigin)));
+    const isClimbing = op(word(Word.climbAddress), '==', address);
     list.when(
-      op(isClimbing, '&', op(cycles, '<', memory(Cell.climbCycles, 0, 4))),
-      () => list.set(into, op(cycles, '>>', memory(Cell.climbShift, 0, 4))),
+      op(isClimbing, '&', op(cycles, '<', word(Word.climbCycles))),
+      () => list.set(into, op(cycles, '>>', word(Word.climbShift))),
       callPeripheral,
     );
   }
@@ -195,7 +196,7 @@ export class Access {
   private changeIo(address: Value, bits: Value, callPeripheral: () => void): void {
     const { list } = this;
     const changed = list.remember(bits);
-    const used = list.remember(memory(Cell.deferredBytes, 0, 4));
+    const used = list.remember(word(Word.deferredBytes));
     const isUrgent = op(op(changed, '|', EVERY_WRITE), '&', memory(Cell.urgentBits, op(address, '<<', 1), 2));
     list.when(op(op(used, '==', DEFERRED_BYTES), '|', isUrgent), callPeripheral, () =>
       list.when(changed, () => this.defer(address, changed, used)),
@@ -211,7 +212,7 @@ export class Access {
     list.store(Cell.deferred + Deferred.address, used, address, 2);
     list.store(Cell.deferred + Deferred.value, used, value);
     list.store(Cell.deferred + Deferred.changed, used, changed);
-    list.store(Cell.deferredBytes, 0, op(used, '+', Deferred.bytes), 4);
+    list.setWord(Word.deferredBytes, op(used, '+', Deferred.bytes));
   }
 
   private readVariable(address: number): Value {

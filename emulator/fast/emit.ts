@@ -1,6 +1,6 @@
 /** Writes a region as one WebAssembly function, from an entry in `Cell.entries` to the address at which it stopped. */
 import type { Core } from '../cpu/core.ts';
-import { Cell, GAVE_UP, REGION_SHIFT } from './layout.ts';
+import { Cell, GAVE_UP, REGION_SHIFT, Word } from './layout.ts';
 import { findLiveFlags, neededAfter, placeTimeChecks } from './liveness.ts';
 import type { Edge, Node } from './region.ts';
 import {
@@ -14,6 +14,7 @@ import {
   STACK_POINTER,
   type Value,
   variable,
+  word,
 } from './steps.ts';
 import { ARGUMENT, type Knowledge, localOf, noKnowledge, Writer } from './writer.ts';
 
@@ -55,7 +56,7 @@ class RegionWriter {
     const { writer, units } = this;
     const { code } = writer;
     const heads = [...units.keys()];
-    writer.set(CYCLES_LEFT, memory(Cell.cyclesLeft, 0, 4));
+    writer.set(CYCLES_LEFT, word(Word.cyclesLeft));
     code.open('block', 'elsewhere').open('loop', 'dispatch');
     // A node's code follows the end of its scope, so a jump forwards is a branch out of that scope.
     for (const head of heads.toReversed()) code.open('block', head);
@@ -145,7 +146,7 @@ class RegionWriter {
     writer.known.unspentCycles += extraCycles;
     if (isTaken) this.count(Cell.taken, from);
     if (!node) {
-      writer.store(Cell.lastPc, 0, from.pc);
+      writer.setWord(Word.lastPc, from.pc);
       writer.leave(pc, ALL_FLAGS);
       return;
     }
@@ -172,7 +173,7 @@ class RegionWriter {
     const { writer } = this;
     writer.set(DESTINATION, to);
     writer.settle(ALL_FLAGS);
-    writer.store(Cell.lastPc, 0, from.pc);
+    writer.setWord(Word.lastPc, from.pc);
     writer
       .push(memory(Cell.entries, op(variable(DESTINATION), '<<', 2), 4))
       .set(ARGUMENT)

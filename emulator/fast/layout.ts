@@ -13,6 +13,44 @@ export const RECORD_SHIFT = 4;
 export const Deferred = { cycle: 0, address: 4, value: 6, changed: 7, bytes: 8 } as const;
 export const DEFERRED_BYTES = 2048 * Deferred.bytes;
 
+/** The 32-bit values at `Cell.words`. It is an enum so that the bundle has them as plain numbers. */
+export enum Word {
+  /** How many cycles are left before something must happen between two instructions. */
+  cyclesLeft,
+  /** The low 32 bits of the cycle that `cyclesLeft` counts down to. */
+  deadline,
+  /** The instruction that ran last, wherever that may matter. */
+  lastPc,
+  /** Unless it is `NOWHERE`, the stepper enters no region, and stops on arriving here. */
+  stopAt,
+  /** How many instructions the stepper has run. */
+  steps,
+  /** What an instruction adds to `Cell.runs` and `Cell.taken`: more than 1 in a turn that stands for skipped ones. */
+  weight,
+  /** How many bytes the stack may hold with nothing to note. */
+  stackRoom,
+  interruptPending,
+  /** The cycle at which the stepper last turned interrupts on. */
+  heldUntil,
+  /** How much of the flash LPM may read directly: none while it reads the signature or the fuses. */
+  readableFlashBytes,
+  /** What `readIo` has just read. */
+  ioValue,
+  /** The register that is on a `Climb`, or 0. It would have read 0 at the origin, and holds for so many cycles from then. */
+  climbAddress,
+  climbOrigin,
+  climbCycles,
+  climbShift,
+  /** A stretch with interrupts off that lasts this many cycles is a record, which the interpreter must note. */
+  maskingLimit,
+  /** The cycle at which they went off, and the instruction. */
+  maskedSince,
+  maskedBy,
+  /** How many bytes of `Cell.deferred` are in use. */
+  deferredBytes,
+  count,
+}
+
 // Past the part of a page that the registers take, so that the processor never mistakes one for the other.
 let end = DATA_SPACE_BYTES + 0x200;
 function take(bytes: number): number {
@@ -24,39 +62,7 @@ function take(bytes: number): number {
 export const Cell = {
   /** SREG, a byte for each flag. */
   flags: take(8),
-  /** How many cycles are left before something must happen between two instructions. */
-  cyclesLeft: take(4),
-  /** The low 32 bits of the cycle that `cyclesLeft` counts down to. */
-  deadline: take(4),
-  /** The instruction that ran last, wherever that may matter. */
-  lastPc: take(4),
-  /** Unless it is `NOWHERE`, the stepper enters no region, and stops on arriving here. */
-  stopAt: take(4),
-  /** How many instructions the stepper has run. */
-  steps: take(4),
-  /** What an instruction adds to `runs` and `taken`: more than 1 in a turn that stands for skipped ones. */
-  weight: take(4),
-  /** How many bytes the stack may hold with nothing to note. */
-  stackRoom: take(4),
-  interruptPending: take(4),
-  /** The cycle at which the stepper last turned interrupts on. */
-  heldUntil: take(4),
-  /** How much of the flash LPM may read directly: none while it reads the signature or the fuses. */
-  readableFlashBytes: take(4),
-  /** What `readIo` has just read. */
-  ioValue: take(4),
-  /** The register that is on a `Climb`, or 0. It would have read 0 at the origin, and holds for so many cycles from then. */
-  climbAddress: take(4),
-  climbOrigin: take(4),
-  climbCycles: take(4),
-  climbShift: take(4),
-  /** A stretch with interrupts off that lasts this many cycles is a record, which the interpreter must note. */
-  maskingLimit: take(4),
-  /** The cycle at which they went off, and the instruction. */
-  maskedSince: take(4),
-  maskedBy: take(4),
-  /** How many bytes of `deferred` are in use. */
-  deferredBytes: take(4),
+  words: take(4 * Word.count),
 
   /** For each address below SRAM: `IoMap.plainReads`, `IoMap.urgentBits`, and two parts of its `writeRule`. */
   plainReads: take(LARGEST_IO_BYTES),
@@ -80,6 +86,8 @@ export const Cell = {
   runs: take(4 * LARGEST_FLASH_WORDS),
   taken: take(4 * LARGEST_FLASH_WORDS),
 } as const;
+
+export const addressOf = (word: Word): number => Cell.words + 4 * word;
 
 const WASM_PAGE_BYTES = 0x10000;
 export const MEMORY_PAGES = Math.ceil(end / WASM_PAGE_BYTES);

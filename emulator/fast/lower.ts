@@ -3,7 +3,7 @@ import { CALL_MARK } from '../cpu/call-frames.ts';
 import type { Core } from '../cpu/core.ts';
 import { Access, type Circumstances } from './access.ts';
 import { parseFormula, type Term } from './formula.ts';
-import { Cell } from './layout.ts';
+import { Cell, Word } from './layout.ts';
 import { type Operands, wordsOf } from './operands.ts';
 import { SEMANTICS, type Semantics } from './semantics.ts';
 import { StepList } from './step-list.ts';
@@ -16,6 +16,7 @@ import {
   operation as op,
   STACK_POINTER,
   type Value,
+  word,
 } from './steps.ts';
 
 /** The names that always stand for the same variable. */
@@ -129,7 +130,7 @@ class Lowering {
       case 'write':
         return void access.write(first, second, third);
       case 'flash':
-        list.require(op(first, '<', memory(Cell.readableFlashBytes, 0, 4)));
+        list.require(op(first, '<', word(Word.readableFlashBytes)));
         return memory(Cell.flash, first);
       case 'resetWatchdog':
         access.requireTime(list.instruction.cycles);

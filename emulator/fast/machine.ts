@@ -5,30 +5,13 @@ import type { Climb } from '../cpu/io-map.ts';
 import { NOT_YET } from '../cpu/masking.ts';
 import { NEVER } from '../kernel/scheduler.ts';
 import { DeferredWrites } from './deferred-writes.ts';
-import { Cell, GAVE_UP, MEMORY_PAGES, NOWHERE, REGION_SLOTS } from './layout.ts';
+import { Cell, GAVE_UP, MEMORY_PAGES, NOWHERE, REGION_SLOTS, Word } from './layout.ts';
 import { emitStepper } from './stepper.ts';
 
 /** Keeps every count within 32 bits. */
-const LONGEST_CYCLES = 2 ** 29;
+const LONGEST_CYCLES = 0x2000_0000;
 const UNCHANGED = -1;
-const INTERRUPT_FLAG_CELL = Cell.flags + 7;
-
-/** The cells, as indices of 32-bit words. */
-const CYCLES_LEFT = Cell.cyclesLeft >> 2;
-const DEADLINE = Cell.deadline >> 2;
-const LAST_PC = Cell.lastPc >> 2;
-const STOP_AT = Cell.stopAt >> 2;
-const STEPS = Cell.steps >> 2;
-const STACK_ROOM = Cell.stackRoom >> 2;
-const INTERRUPT_PENDING = Cell.interruptPending >> 2;
-const READABLE_FLASH_BYTES = Cell.readableFlashBytes >> 2;
-const IO_VALUE = Cell.ioValue >> 2;
-const MASKING_LIMIT = Cell.maskingLimit >> 2;
-const MASKED_SINCE = Cell.maskedSince >> 2;
-const MASKED_BY = Cell.maskedBy >> 2;
-const DEFERRED_BYTES = Cell.deferredBytes >> 2;
-const CLIMB_ADDRESS = Cell.climbAddress >> 2;
-const HELD_UNTIL = Cell.heldUntil >> 2;
+const INTERRUPT_BIT = 7;
 
 type HookFunction = (address: number, value: number, mask: number, pc: number, cyclesLeft: number) => number;
 type Run = (argument: number) => number;
@@ -42,8 +25,8 @@ export class Machine {
   /** Whether a peripheral or the interpreter has been called since this was last cleared. */
   hadHelp = false;
 
-  private readonly bytes = new Uint8Array(this.memory.buffer);
-  private readonly words = new Int32Array(this.memory.buffer);
+  private readonly flags = new Uint8Array(this.memory.buffer, Cell.flags, 8);
+  private readonly words = new Int32Array(this.memory.buffer, Cell.words, Word.count);
   private readonly regions = new WebAssembly.Table({ element: 'anyfunc', initial: REGION_SLOTS });
   private readonly deferred: DeferredWrites;
   private stepper: Run;
@@ -80,16 +63,16 @@ export class Machine {
 
   /** How many instructions the stepper has run since this was last set. */
   get steps(): number {
-    return this.words[STEPS];
+    return this.words[Word.steps];
   }
 
   set steps(steps: number) {
-    this.words[STEPS] = steps;
+    this.words[Word.steps] = steps;
   }
 
   /** From now on, the stepper counts each instruction that it runs as so many. */
   weigh(runs: number): void {
-    this.words[Cell.weight >> 2] = runs;
+    this.words[Word.weight] = runs;
   }
 
   /** After a change to the flash or to the instruments. */
@@ -132,17 +115,17 @@ export class Machine {
     const { interruptsEnabled } = cpu;
     this.untilTime = untilTime;
     this.lastCycle = startCycle + mostCycles;
-    words[STOP_AT] = stopAt;
-    words[CLIMB_ADDRESS] = 0;
-    words[STACK_ROOM] = cpu.memory.ramEnd + 1 - cpu.ram.floor;
-    words[READABLE_FLASH_BYTES] = cpu.state.lpmRedirected ? 0 : cpu.memory.flashBytes;
-    words[HELD_UNTIL] = startCycle;
+    words[Word.stopAt] = stopAt;
+    words[Word.climbAddress] = 0;
+    words[Word.stackRoom] = cpu.memory.ramEnd + 1 - cpu.ram.floor;
+    words[Word.readableFlashBytes] = cpu.state.lpmRedirected ? 0 : cpu.memory.flashBytes;
+    words[Word.heldUntil] = startCycle;
     this.lendMasking(interruptsEnabled);
-    words[CYCLES_LEFT] = this.setDeadline(Math.max(1, this.cyclesAllowed(interruptsEnabled)));
+    words[Word.cyclesLeft] = this.setDeadline(Math.max(1, this.cyclesAllowed(interruptsEnabled)));
 
     const result = this.stepper(cpu.pc);
 
-    const endCycle = this.cycleWith(words[CYCLES_LEFT]);
+    const endCycle = this.cycleWith(words[Word.cyclesLeft]);
     cpu.cycles = endCycle;
     cpu.pc = result & (GAVE_UP - 1);
     if (endCycle !== startCycle) this.settle(endCycle - startCycle);
@@ -176,20 +159,20 @@ export class Machine {
     const { sinceCycle } = current;
     // 32 bits cannot time a very long stretch, so a limit of 0 leaves its end to the interpreter.
     const canTime = interruptsEnabled || (sinceCycle !== NOT_YET && cpu.cycles - sinceCycle < LONGEST_CYCLES);
-    words[MASKING_LIMIT] = canTime ? Math.min(record.longestCycles, LONGEST_CYCLES) + 1 : 0;
-    words[MASKED_SINCE] = sinceCycle;
-    words[MASKED_BY] = UNCHANGED;
+    words[Word.maskingLimit] = canTime ? Math.min(record.longestCycles, LONGEST_CYCLES) + 1 : 0;
+    words[Word.maskedSince] = sinceCycle;
+    words[Word.maskedBy] = UNCHANGED;
   }
 
   /** Tells the chip what has happened in the cycles that have just run. */
   private settle(cycles: number): void {
     const { cpu, words } = this;
     const now = cpu.cycles;
-    if (words[MASKED_BY] !== UNCHANGED)
-      cpu.masking.noteOff(words[MASKED_BY], now - ((now - words[MASKED_SINCE]) | 0));
-    if (words[HELD_UNTIL] === (now | 0)) cpu.holdInterruptsForOneInstruction();
-    if (words[DEFERRED_BYTES] !== 0) this.replayWrites();
-    cpu.checkDestination(words[LAST_PC]);
+    if (words[Word.maskedBy] !== UNCHANGED)
+      cpu.masking.noteOff(words[Word.maskedBy], now - ((now - words[Word.maskedSince]) | 0));
+    if (words[Word.heldUntil] === (now | 0)) cpu.holdInterruptsForOneInstruction();
+    if (words[Word.deferredBytes] !== 0) this.replayWrites();
+    cpu.checkDestination(words[Word.lastPc]);
     this.countCycles(cycles);
   }
 
@@ -202,30 +185,30 @@ export class Machine {
   /** WebAssembly holds only the deadline's low 32 bits, and may have brought it forward. */
   private cycleWith(cyclesLeft: number): number {
     const { cycles } = this.cpu;
-    return cycles + ((this.words[DEADLINE] - cyclesLeft - (cycles | 0)) | 0);
+    return cycles + ((this.words[Word.deadline] - cyclesLeft - (cycles | 0)) | 0);
   }
 
   private setDeadline(cyclesLeft: number): number {
     const { cpu, words } = this;
     this.plannedDue = cpu.scheduler.nextDue;
     this.plannedVector = cpu.interrupts.state.next;
-    words[INTERRUPT_PENDING] = this.plannedVector === NONE ? 0 : 1;
-    words[DEADLINE] = (cpu.cycles | 0) + cyclesLeft;
+    words[Word.interruptPending] = this.plannedVector === NONE ? 0 : 1;
+    words[Word.deadline] = (cpu.cycles | 0) + cyclesLeft;
     return cyclesLeft;
   }
 
   private shareClimb(address: number, value: number, { cyclesPerStep, cyclesToStep, cycles }: Climb): void {
     const { words } = this;
     const sinceOrigin = (value + 1) * cyclesPerStep - cyclesToStep;
-    words[CLIMB_ADDRESS] = address;
-    words[Cell.climbOrigin >> 2] = this.cpu.cycles - sinceOrigin;
-    words[Cell.climbCycles >> 2] = sinceOrigin + cycles;
-    words[Cell.climbShift >> 2] = 31 - Math.clz32(cyclesPerStep);
+    words[Word.climbAddress] = address;
+    words[Word.climbOrigin] = this.cpu.cycles - sinceOrigin;
+    words[Word.climbCycles] = sinceOrigin + cycles;
+    words[Word.climbShift] = 31 - Math.clz32(cyclesPerStep);
   }
 
   private replayWrites(): void {
-    const bytes = this.words[DEFERRED_BYTES];
-    this.words[DEFERRED_BYTES] = 0;
+    const bytes = this.words[Word.deferredBytes];
+    this.words[Word.deferredBytes] = 0;
     this.hadHelp = true;
     this.deferred.replay(bytes, this.cpu.cycles);
   }
@@ -236,7 +219,7 @@ export class Machine {
     this.hadHelp = true;
     cpu.pc = pc;
     cpu.cycles = this.cycleWith(cyclesLeft);
-    if (this.words[DEFERRED_BYTES] !== 0) this.replayWrites();
+    if (this.words[Word.deferredBytes] !== 0) this.replayWrites();
     cpu.scheduler.now = cpu.clock.timeOf(cpu.cycles);
   }
 
@@ -245,7 +228,7 @@ export class Machine {
     const { scheduler, interrupts, stopRequested } = this.cpu;
     const isAsPlanned = scheduler.nextDue === this.plannedDue && interrupts.state.next === this.plannedVector;
     if (isAsPlanned && !stopRequested) return cyclesLeft;
-    return this.setDeadline(this.cyclesAllowed(this.bytes[INTERRUPT_FLAG_CELL] === 1));
+    return this.setDeadline(this.cyclesAllowed(this.flags[INTERRUPT_BIT] === 1));
   }
 
   private readonly readIo: HookFunction = (address, _value, _mask, pc, cyclesLeft) => {
@@ -253,14 +236,14 @@ export class Machine {
     const { io } = this.cpu;
     const value = io.read(address);
     const climb = io.climbOf(address);
-    this.words[IO_VALUE] = value;
-    if (climb) this.shareClimb(address, value, climb);
+    this.words[Word.ioValue] = value;
+    if (climb !== undefined) this.shareClimb(address, value, climb);
     return this.depart(cyclesLeft);
   };
 
   private readonly writeIo: HookFunction = (address, value, mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
-    this.words[CLIMB_ADDRESS] = 0;
+    this.words[Word.climbAddress] = 0;
     this.cpu.io.write(address, value, mask);
     return this.depart(cyclesLeft);
   };

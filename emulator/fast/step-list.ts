@@ -1,4 +1,4 @@
-import type { Hook } from './layout.ts';
+import { addressOf, type Hook, type Word } from './layout.ts';
 import {
   FIRST_FLAG,
   FIRST_TEMPORARY,
@@ -60,6 +60,10 @@ export class StepList {
 
   store(base: number, index: Value, value: Value, bytes: Width = 1): void {
     this.steps.push({ kind: 'store', base, index, bytes, value });
+  }
+
+  setWord(which: Word, value: Value): void {
+    this.store(addressOf(which), 0, value, 4);
   }
 
   /** If the condition is known already, only that branch's steps are made. */

@@ -6,7 +6,7 @@
 import type { Core } from '../cpu/core.ts';
 import { isInCpu, SPH, SPL, SREG } from '../cpu/memory-map.ts';
 import type { Mnemonic } from '../cpu/opcodes.ts';
-import { Cell, Field, GAVE_UP, NOWHERE, RECORD_SHIFT, REGION_SHIFT } from './layout.ts';
+import { addressOf, Cell, Field, GAVE_UP, NOWHERE, RECORD_SHIFT, REGION_SHIFT, Word } from './layout.ts';
 import { lower } from './lower.ts';
 import type { Operands } from './operands.ts';
 import { SEMANTICS } from './semantics.ts';
@@ -19,6 +19,7 @@ import {
   type Value,
   variable,
   type Width,
+  word,
 } from './steps.ts';
 import { ARGUMENT, localOf, noKnowledge, Writer } from './writer.ts';
 
@@ -74,8 +75,8 @@ export function emitStepper(cpu: Core): Uint8Array<ArrayBuffer> {
   const { code } = writer;
   code.get(ARGUMENT).set(localOf(PC));
   spreadFlags(writer);
-  writer.set(CYCLES_LEFT, memory(Cell.cyclesLeft, 0, 4));
-  writer.set(STOP_AT, memory(Cell.stopAt, 0, 4));
+  writer.set(CYCLES_LEFT, word(Word.cyclesLeft));
+  writer.set(STOP_AT, word(Word.stopAt));
 
   code.open('block', 'stop').open('block', 'giveUp').open('loop', 'next').open('block', 'done');
   enterRegions(writer);
@@ -96,7 +97,7 @@ export function emitStepper(cpu: Core): Uint8Array<ArrayBuffer> {
 
   writer.set(PC, op(variable(PC), '+', GAVE_UP));
   code.close();
-  writer.add(Cell.steps, 0, variable(STEPS));
+  writer.add(addressOf(Word.steps), 0, variable(STEPS));
   gatherFlags(writer);
   writer.leave(variable(PC), ALL_FLAGS);
   return writer.toModule();
@@ -127,13 +128,13 @@ function enterRegions(writer: Writer): void {
   writer.set(ENTRY, memory(Cell.entries, op(variable(PC), '<<', 2), 4));
   writer.when(variable(ENTRY), () =>
     writer.when(op(variable(STOP_AT), '==', NOWHERE), () => {
-      writer.store(Cell.cyclesLeft, 0, variable(CYCLES_LEFT));
+      writer.setWord(Word.cyclesLeft, variable(CYCLES_LEFT));
       writer.push(variable(ENTRY));
       writer
         .push(op(variable(ENTRY), '>>', REGION_SHIFT))
         .callFromTable()
         .set(localOf(ENTRY));
-      writer.set(CYCLES_LEFT, memory(Cell.cyclesLeft, 0, 4));
+      writer.set(CYCLES_LEFT, word(Word.cyclesLeft));
       writer.set(PC, op(variable(ENTRY), '&', GAVE_UP - 1));
       stopIfOutOfCycles(writer);
       writer.push(op(variable(ENTRY), '<', GAVE_UP));
@@ -147,7 +148,7 @@ function writeForm(writer: Writer, cpu: Core, form: Operands): void {
   const instruction = lower(cpu, form, { isStepped: true, reachesIo: true });
   const { transfer, next } = instruction;
   const count = (table: number): void => {
-    if (cpu.instruments.counts) writer.add(table, op(variable(PC), '<<', 2), memory(Cell.weight, 0, 4));
+    if (cpu.instruments.counts) writer.add(table, op(variable(PC), '<<', 2), word(Word.weight));
   };
   const goTo = (pc: Value): void => {
     writer.set(PC, pc);
@@ -157,7 +158,7 @@ function writeForm(writer: Writer, cpu: Core, form: Operands): void {
   writer.known = noKnowledge();
   writer.instruction(instruction, instruction.stackBytes, ALL_FLAGS, () => code.goTo('giveUp'));
   writer.settle(ALL_FLAGS);
-  writer.store(Cell.lastPc, 0, variable(PC));
+  writer.setWord(Word.lastPc, variable(PC));
   count(Cell.runs);
   if (transfer?.condition === undefined) return void goTo(transfer ? transfer.to : next);
   writer.when(transfer.condition, () => {

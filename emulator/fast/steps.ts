@@ -1,6 +1,6 @@
 /** An instruction as a list of simple steps: what lies between its formula and WebAssembly. */
 import type { Operator } from './formula.ts';
-import type { Hook } from './layout.ts';
+import { addressOf, type Hook, type Word } from './layout.ts';
 
 /** Variables are numbered: the 32 registers, the 8 flags and SP, and then those that have no home in memory. */
 export const FIRST_FLAG = 32;
@@ -79,6 +79,8 @@ export const memory = (base: number, index: Value = 0, bytes: Width = 1): Value 
   index,
   bytes,
 });
+
+export const word = (which: Word): Value => memory(addressOf(which), 0, 4);
 
 const FOLD: Record<Operator, (a: number, b: number) => number> = {
   '|': (a, b) => a | b,

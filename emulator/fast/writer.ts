@@ -4,7 +4,7 @@
  */
 import { type MemoryMap, SPL } from '../cpu/memory-map.ts';
 import { lacksRoom } from './access.ts';
-import { Cell } from './layout.ts';
+import { addressOf, Cell, Word } from './layout.ts';
 import {
   ALL_FLAGS,
   CYCLES_LEFT,
@@ -22,6 +22,7 @@ import {
   type Variables,
   variable,
   type Width,
+  word,
 } from './steps.ts';
 import { Code } from './wasm.ts';
 
@@ -80,7 +81,7 @@ export class Writer {
       case 'memory':
         return this.push(value.index).load(value.bytes, value.base);
       case 'now':
-        return this.push(op(memory(Cell.deadline, 0, 4), '-', this.cyclesLeftAfter(this.cycles)));
+        return this.push(op(word(Word.deadline), '-', this.cyclesLeftAfter(this.cycles)));
     }
   }
 
@@ -101,6 +102,10 @@ export class Writer {
   store(base: number, index: Value, value: Value, bytes: Width = 4): void {
     this.push(index);
     this.push(value).store(bytes, base);
+  }
+
+  setWord(which: Word, value: Value): void {
+    this.store(addressOf(which), 0, value);
   }
 
   /** Adds to a counter in memory. */
@@ -142,7 +147,7 @@ export class Writer {
   /** Returns from the function. */
   leave(result: Value, needed: number): void {
     this.save(needed);
-    this.store(Cell.cyclesLeft, 0, this.cyclesLeftAfter(0));
+    this.setWord(Word.cyclesLeft, this.cyclesLeftAfter(0));
     this.push(result).return();
   }
 

@@ -6,6 +6,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from '../support/fixtures.ts';
 
+// With it, every start of Node reads a file of certificates, which can take longer than the rest of the start.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export const BIN = `${ROOT}/host/bin/masterbrain.js`;
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
