@@ -4,18 +4,14 @@ import { ResetDomain } from '../kernel/reset-domain.ts';
 import type { ResistorNetwork } from '../kernel/resistors.ts';
 import { NEVER } from '../kernel/scheduler.ts';
 import type * as Api from '../parts/api.js';
-import { respondToI2c } from '../parts/responders/i2c.ts';
-import { respondToSpi } from '../parts/responders/spi.ts';
-import { respondToUart } from '../parts/responders/uart.ts';
 import { AttributeReader } from './attributes.ts';
 import { type DiagramPart, type PinLookUp, pinsOf } from './diagram.ts';
 import type { Netlist } from './netlist.ts';
 import { PartPin } from './part-pin.ts';
-
-/** The least on which a 3.3 V part runs. */
-const POWERED_VOLTS = 2.7;
-/** Firmware may set a bus's pins up before it turns the part's power on. More edges than this are an attempt to use it. */
-const EDGES_OF_SETTING_UP = 8;
+import { PartSupply } from './part-supply.ts';
+import { respondToI2c } from './responders/i2c.ts';
+import { respondToSpi } from './responders/spi.ts';
+import { respondToUart } from './responders/uart.ts';
 
 /** For each board, who listens to its parts' broadcasts. */
 const audiences = new WeakMap<Kernel, ((medium: string, value: number) => void)[]>();
@@ -52,9 +48,7 @@ export class PlacedPart implements Api.Part {
   private readonly attributes: AttributeReader;
   private readonly pins = new Map<string, PartPin>();
   private readonly powerUpListeners: (() => void)[] = [];
-  /** Its supply and ground pins, or none. */
-  private readonly power: readonly string[];
-  private readonly supply;
+  private readonly supply: PartSupply;
   private readonly warned = new Map<string, string>();
   private building = true;
 
@@ -70,10 +64,10 @@ export class PlacedPart implements Api.Part {
     const { power = [] } = entry.definition;
     const isWired = (name: string): boolean =>
       surroundings.netlist.isWired(entry.id, this.pinNames.find(name) ?? name);
-    this.power = typeof power === 'function' ? power(entry.attributes, isWired) : power;
-    this.supply = this.kernel.keep({ on: false, edgesWhileOff: 0 });
+    const powerPins = typeof power === 'function' ? power(entry.attributes, isWired) : power;
+    this.supply = new PartSupply(this.kernel, this, powerPins, (on) => this.switchPower(on));
     entry.definition.build?.(this);
-    this.watchSupply();
+    this.supply.watchPins();
     this.building = false;
   }
 
@@ -84,7 +78,7 @@ export class PlacedPart implements Api.Part {
   get isPowered(): boolean {
     if (this.building)
       throw new Error('Drive a pin in onPowerUp or in a listener, not while the part is being built.');
-    return this.supply.on;
+    return this.supply.state.on;
   }
 
   /** Undefined for a pin that has no wire and that the part does not use. */
@@ -95,20 +89,10 @@ export class PlacedPart implements Api.Part {
 
   /** Once the whole board has been built. */
   start(): void {
-    const { power } = this;
     const { looks = [] } = this.entry.definition;
     for (const name of this.attributes.unused)
       if (!looks.includes(name)) this.warn('unsimulated', `ignores its attribute ${name}.`);
-    const unwired = power.filter((name) => !this.pin(name).isWired);
-    const isUsed = [...this.pins.values()].some(({ isWired }) => isWired);
-    if (unwired.length > 0 && isUsed)
-      this.warn(
-        'unpowered',
-        `has no wire to ${unwired.join(' or ')}. It works here, but a real one would not.`,
-      );
-    this.followSupply();
-    const [supply, ground] = power.map((name) => this.pin(name));
-    if (!this.supply.on && supply.net.isRail && ground.net.isRail) this.warnOfNoPower();
+    this.supply.start([...this.pins.values()].some(({ isWired }) => isWired));
   }
 
   pin(name: string): PartPin {
@@ -266,13 +250,13 @@ export class PlacedPart implements Api.Part {
   }
 
   hearEdge(listener: (high: boolean) => void, high: boolean): void {
-    if (this.supply.on) this.call(listener, high);
-    else if (++this.supply.edgesWhileOff === EDGES_OF_SETTING_UP) this.warnOfNoPower();
+    if (this.supply.state.on) this.call(listener, high);
+    else this.supply.noteEdgeWhileOff();
   }
 
   /** Runs the part's own code, if it has power. */
   call<Argument>(listener: (argument: Argument) => void, argument: Argument): void {
-    if (!this.supply.on) return;
+    if (!this.supply.state.on) return;
     try {
       listener(argument);
     } catch (error) {
@@ -280,26 +264,7 @@ export class PlacedPart implements Api.Part {
     }
   }
 
-  private warnOfNoPower(): void {
-    const [supply, ground] = this.power;
-    this.warn('unpowered', `has no power between ${supply} and ${ground}, so it does nothing.`);
-  }
-
-  private watchSupply(): void {
-    for (const name of this.power) this.pin(name).net.watch(() => this.followSupply(), { analog: true });
-  }
-
-  private hasPower(): boolean {
-    const [supply, ground] = this.power.map((name) => this.pin(name));
-    if (!supply?.isWired || !ground.isWired) return true;
-    return (supply.volts ?? Number.NaN) - (ground.volts ?? Number.NaN) >= POWERED_VOLTS;
-  }
-
-  private followSupply(): void {
-    const on = this.hasPower();
-    if (on === this.supply.on) return;
-    this.supply.on = on;
-    this.supply.edgesWhileOff = 0;
+  private switchPower(on: boolean): void {
     if (!on) this.domain.reset();
     for (const pin of this.pins.values()) pin.power(on);
     for (const listener of this.powerUpListeners) this.call(listener, undefined);

@@ -43,12 +43,6 @@ function listsByClock<Device extends BusDevice>(): (clock: Net) => Device[] {
 export const i2cTargetsOn = listsByClock<I2cTarget>();
 export const spiTargetsOn = listsByClock<SpiTarget>();
 
-/** Unlike `Net.isWatched`, it counts passive watchers too. */
-function isHeard(net: Net): boolean {
-  // biome-ignore lint/complexity/useLiteralKeys: the list is private, and is only read here
-  return net.isWatched || net['watchers'].some(({ state }) => state.on);
-}
-
 /**
  * A bus is private while only its master and its devices have anything to do with it. Its nets then lie still. The
  * master must be a moving waveform on both, so that whoever looks at one, or drives one, makes the bus public.
@@ -86,7 +80,7 @@ export class Privacy {
     const { clock, data, devices } = this;
     if (!devices.every((device) => device.isPowered && device.data === data)) return false;
     for (const device of devices) device.useNets(false);
-    if ([clock, data].some((net) => isHeard(net) || net.movesUnseen)) {
+    if ([clock, data].some((net) => net.isHeard || net.movesUnseen)) {
       for (const device of devices) device.useNets(true);
       return false;
     }

@@ -73,6 +73,11 @@ export class Net {
     return this.watched;
   }
 
+  /** Unlike `isWatched`, it counts passive watchers too. */
+  get isHeard(): boolean {
+    return this.watched || this.watchers.some(({ state }) => state.on);
+  }
+
   /** A waveform may change its level with no alarm, and so with no stir. */
   get movesUnseen(): boolean {
     const { waveforms } = this;
@@ -172,14 +177,17 @@ export class Net {
    * Whether a pin of the chip may tell the net of its port bit late, and leave some changes out: nothing would
    * notice, short of reading that pin. It holds until `onLagReview` says otherwise.
    */
-  mayLag({ state: own }: Driver): boolean {
+  mayLag(driver: Driver): boolean {
     // A second listener is a second pin, whose PIN register would have to follow.
     if (this.urgent || this.network || this.stirListeners.length > 1) return false;
     // The port bit of an input switches its pull-up.
-    if (own.strength !== Strength.output && this.rewiringListeners.length > 0) return false;
-    for (const { state } of this.drivers)
-      if (state !== own && state.strength >= Strength.output) return false;
-    return true;
+    if (driver.state.strength !== Strength.output && this.rewiringListeners.length > 0) return false;
+    return !this.hasRivalTo(driver);
+  }
+
+  /** Whether any other driver is as strong as an output. */
+  hasRivalTo(driver: Driver): boolean {
+    return this.drivers.some((other) => other !== driver && other.state.strength >= Strength.output);
   }
 
   onLagReview(listener: () => void): void {

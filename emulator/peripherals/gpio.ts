@@ -143,6 +143,11 @@ export class Pin {
     return this.port.direction.has(this.mask);
   }
 
+  /** Whether something else drives its net as strongly as an output. */
+  get hasRival(): boolean {
+    return this.net.hasRivalTo(this.driver);
+  }
+
   get inputEnabled(): boolean {
     return this.state.inputEnabled;
   }

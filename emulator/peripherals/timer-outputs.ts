@@ -1,15 +1,11 @@
 /** The way from a timer's compare units to its pins. An edge that nothing would notice waits until a pin is read. */
 import type { Circuit } from '../kernel/circuit.ts';
 import type { Clock } from '../kernel/clock.ts';
-import { type Net, Strength, type Waveform } from '../kernel/net.ts';
+import type { Waveform } from '../kernel/net.ts';
 import type { Override, Pin } from './gpio.ts';
 import type { Mcu } from './mcu.ts';
 import { type Counter, OUTPUT_EDGES, outputEdge } from './timer-counter.ts';
 import { Action } from './timer-modes.ts';
-
-/** Whether anything as strong as an output drives it, other than one pin. That pin would give it one siemens. */
-const hasRival = ({ own }: Net): boolean =>
-  own.strength > Strength.output || (own.strength === Strength.output && own.siemens !== 1);
 
 /** Its sets of outputs are masks of `outputEdge` bits. */
 export class TimerOutputs {
@@ -110,7 +106,7 @@ export class TimerOutputs {
   }
 
   private lookForRival(): boolean {
-    this.isAlone = !this.pins.some(({ net }, i) => this.isConnected(i) && hasRival(net));
+    this.isAlone = !this.pins.some((pin, i) => this.isConnected(i) && pin.hasRival);
     return !this.isAlone;
   }
 

@@ -1,14 +1,9 @@
 /** An SPI device. It follows the edges of its clock, so that a bit-banged bus is the same to it as the hardware's. */
-import type { SpiDevice } from '../api.js';
-import {
-  type HostPart,
-  type HostPin,
-  type Net,
-  type SpiTarget,
-  spiTargetsOn,
-  type Watch,
-  watchEdges,
-} from './host.ts';
+
+import { type SpiTarget, spiTargetsOn } from '../../kernel/bus-devices.ts';
+import type { Net, Watch } from '../../kernel/net.ts';
+import type { SpiDevice } from '../../parts/api.js';
+import { type HostPart, type HostPin, watchEdges } from './host.ts';
 
 const DATA_BITS = 8;
 const SILENT = -1;

@@ -1,5 +1,5 @@
 /** A serial port, by the edges of its lines, so that SoftwareSerial is the same to it as the USART. */
-import type { Part, Pin, Uart, UartDevice } from '../api.js';
+import type { Part, Pin, Uart, UartDevice } from '../../parts/api.js';
 
 /** A start bit, eight of data, and a stop bit. */
 const FRAME_BITS = 10;

@@ -1,14 +1,9 @@
 /** An I2C device. It follows the edges of its two lines, so that a bit-banged bus is the same to it as the hardware's. */
-import type { I2cDevice } from '../api.js';
-import {
-  type HostPart,
-  type HostPin,
-  type I2cTarget,
-  i2cTargetsOn,
-  type Net,
-  type Watch,
-  watchEdges,
-} from './host.ts';
+
+import { type I2cTarget, i2cTargetsOn } from '../../kernel/bus-devices.ts';
+import type { Net, Watch } from '../../kernel/net.ts';
+import type { I2cDevice } from '../../parts/api.js';
+import { type HostPart, type HostPin, watchEdges } from './host.ts';
 
 const MODULE_PULL_UP_OHMS = 10_000;
 const DATA_BITS = 8;

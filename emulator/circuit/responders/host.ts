@@ -1,10 +1,6 @@
 /** The responders are behind the public API, and so see a little more of a part than its own code does. */
-// biome-ignore-all lint/style/noRestrictedImports: a bus's master finds its devices through the kernel
 import type { Net, Watch } from '../../kernel/net.ts';
-import type { Part, Pin } from '../api.js';
-
-export { type I2cTarget, i2cTargetsOn, type SpiTarget, spiTargetsOn } from '../../kernel/bus-devices.ts';
-export type { Net, Watch };
+import type { Part, Pin } from '../../parts/api.js';
 
 export interface HostPin extends Pin {
   readonly net: Net;

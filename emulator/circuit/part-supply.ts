@@ -1,0 +1,69 @@
+import type { Kernel } from '../kernel/kernel.ts';
+import type { PartPin } from './part-pin.ts';
+import type { PlacedPart } from './placed-part.ts';
+
+/** The least on which a 3.3 V part runs. */
+const POWERED_VOLTS = 2.7;
+/** Firmware may set a bus's pins up before it turns the part's power on. More edges than this are an attempt to use it. */
+const EDGES_OF_SETTING_UP = 8;
+
+/** Whether a part has power, and the warnings for one that has none. */
+export class PartSupply {
+  readonly state;
+
+  /** `pinNames` are its supply and ground pins, or none. */
+  constructor(
+    kernel: Kernel,
+    private readonly part: PlacedPart,
+    private readonly pinNames: readonly string[],
+    private readonly onSwitch: (on: boolean) => void,
+  ) {
+    this.state = kernel.keep({ on: false, edgesWhileOff: 0 });
+  }
+
+  /** While the part is being built. */
+  watchPins(): void {
+    for (const { net } of this.pins) net.watch(() => this.follow(), { analog: true });
+  }
+
+  /** Once the whole board has been built. A part is used if any of its pins has a wire. */
+  start(isUsed: boolean): void {
+    const { part } = this;
+    const unwired = this.pinNames.filter((name) => !part.pin(name).isWired);
+    if (unwired.length > 0 && isUsed)
+      part.warn(
+        'unpowered',
+        `has no wire to ${unwired.join(' or ')}. It works here, but a real one would not.`,
+      );
+    this.follow();
+    const [supply, ground] = this.pins;
+    if (!this.state.on && supply.net.isRail && ground.net.isRail) this.warnOfNoPower();
+  }
+
+  noteEdgeWhileOff(): void {
+    if (++this.state.edgesWhileOff === EDGES_OF_SETTING_UP) this.warnOfNoPower();
+  }
+
+  private get pins(): PartPin[] {
+    return this.pinNames.map((name) => this.part.pin(name));
+  }
+
+  private warnOfNoPower(): void {
+    const [supply, ground] = this.pinNames;
+    this.part.warn('unpowered', `has no power between ${supply} and ${ground}, so it does nothing.`);
+  }
+
+  private hasPower(): boolean {
+    const [supply, ground] = this.pins;
+    if (!supply?.isWired || !ground.isWired) return true;
+    return (supply.volts ?? Number.NaN) - (ground.volts ?? Number.NaN) >= POWERED_VOLTS;
+  }
+
+  private follow(): void {
+    const on = this.hasPower();
+    if (on === this.state.on) return;
+    this.state.on = on;
+    this.state.edgesWhileOff = 0;
+    this.onSwitch(on);
+  }
+}
