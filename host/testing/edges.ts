@@ -9,6 +9,7 @@ import type { Net } from './probes.ts';
 import { SignalMeter } from './signal-meter.ts';
 
 type Listener = Parameters<Net['watch']>[0];
+type WatchOptions = Parameters<Net['watch']>[1];
 
 /** Time passes for halted firmware in slices, so that Ctrl-C still works. */
 const HALTED_SLICE_MS = 100;
@@ -17,25 +18,29 @@ const LOOK_EVERY_MS = 0.1;
 /** A long list is slow to read, and slow to change: a NeoPixel takes 0.03 ms to send. */
 const LOOK_MS_PER_ITEM = 0.02;
 
-/** A watch cannot be taken off its net, so each net has one, which is switched off between steps. */
+/** A watch cannot be taken off its net, so a tap is kept, and switched off between steps: it slows a bus down. */
 class Tap {
   private listener: Listener | undefined;
-  private readonly watch;
+  private readonly watches;
 
-  constructor(net: Net) {
-    const hear: Listener = (high, ticks) => {
-      if (!net.circuit.kernel.isReplaying) this.listener?.(high, ticks);
-    };
-    this.watch = net.watch(hear, { state: { on: false } });
+  constructor(nets: Net[], options?: WatchOptions) {
+    this.watches = nets.map((net) => {
+      const hear: Listener = (high, ticks) => {
+        if (!net.circuit.kernel.isReplaying) this.listener?.(high, ticks);
+      };
+      return net.watch(hear, { ...options, state: { on: false } });
+    });
   }
 
   async listen(listener: Listener, during: () => Promise<void>): Promise<void> {
+    // Switching one on brings its net up to date, and those edges are older than the step.
+    for (const watch of this.watches) watch.enable(true);
     this.listener = listener;
-    this.watch.enable(true);
     try {
       await during();
     } finally {
-      this.watch.enable(false);
+      this.listener = undefined;
+      for (const watch of this.watches) watch.enable(false);
     }
   }
 }
@@ -43,7 +48,7 @@ class Tap {
 const taps = new WeakMap<Net, Tap>();
 
 function tapOn(net: Net): Tap {
-  const tap = taps.get(net) ?? new Tap(net);
+  const tap = taps.get(net) ?? new Tap([net]);
   taps.set(net, tap);
   return tap;
 }
@@ -72,16 +77,12 @@ export async function measureSignal(board: Harness, net: Net, ms: number): Promi
   return meter;
 }
 
-/** For each part, who is told when a voltage on one of its pins changes. */
-const partTaps = new WeakMap<PlacedPart, { onChange: (() => void) | undefined }>();
+const partTaps = new WeakMap<PlacedPart, Tap>();
 
-function tapOnPart(part: PlacedPart): { onChange: (() => void) | undefined } {
-  const known = partTaps.get(part);
-  if (known) return known;
-  const tap = { onChange: undefined as (() => void) | undefined };
-  // Passive, so it hears just what the part does, and after it.
-  for (const net of new Set(part.pinNames.names.map((name) => part.netOf(name))))
-    net?.watch(() => net.circuit.kernel.isReplaying || tap.onChange?.(), { analog: true, passive: true });
+/** It hears each change of voltage on the part's pins. Being passive, it hears just what the part does, and after it. */
+function tapOnPart(part: PlacedPart): Tap {
+  const nets = new Set(part.pinNames.names.flatMap((name) => part.netOf(name) ?? []));
+  const tap = partTaps.get(part) ?? new Tap([...nets], { analog: true, passive: true });
   partTaps.set(part, tap);
   return tap;
 }
@@ -110,21 +111,18 @@ export async function waitForState(
     }
     if (isWorthALook) uno.pause();
   };
-  const tap = tapOnPart(part);
   const items = typeof value === 'object' ? value.length : undefined;
   const lookMs = Math.max(LOOK_EVERY_MS, (items ?? 0) * LOOK_MS_PER_ITEM);
-  if (items === undefined) tap.onChange = onChange;
-  try {
+  const keepLooking = async (): Promise<void> => {
     while (!holds(value) && uno.ticks < endTicks) {
       isWorthALook = false;
       const nextTicks = Math.max(uno.ticks + 1, ticksAfter(uno, lookMs));
       await runTo(board, Math.min(endTicks, nextTicks), () => isWorthALook);
       value = readState(part, state);
     }
-    return value;
-  } finally {
-    tap.onChange = undefined;
-  }
+  };
+  await (items === undefined ? tapOnPart(part).listen(onChange, keepLooking) : keepLooking());
+  return value;
 }
 
 function ticksAfter(uno: Uno, ms: number): number {

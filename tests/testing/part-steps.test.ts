@@ -59,6 +59,17 @@ test('a bad name or value is refused with its line, and what would be right', as
   expect(() => read(state('state: odd, value: 1'))).toThrow('must be a number, text, or an array');
 });
 
+test("a timed expect-state listens to the part's pins only while it waits", async () => {
+  const { board, state } = await started();
+  const panel = board.emulator.uno.parts.get('panel');
+  const heard = () => panel.pinNames.names.filter((name) => panel.netOf(name)?.isHeard);
+  const before = heard();
+  const waiting = state('state: sum, value: 99', 1);
+  expect(heard()).not.toEqual(before);
+  await expect(waiting).rejects.toThrow('99');
+  expect(heard()).toEqual(before);
+});
+
 test('set-control reaches the part, and expect-state reads each kind of state', async () => {
   const { take, state } = await started();
   await take('set-control: { part-id: panel, name: Level, value: 0.1 }');
