@@ -13,8 +13,13 @@ export function hex(value: number, digits = 4): string {
   return `0x${value.toString(16).padStart(digits, '0')}`;
 }
 
+/** With commas between the thousands. The first call of `toLocaleString` takes as long as a short test. */
+function grouped(amount: number): string {
+  return String(amount).replace(/(?<!\.\d*)\B(?=(\d{3})+\b)/g, ',');
+}
+
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${grouped(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 /** To three figures, in the unit that suits. */

@@ -1,6 +1,7 @@
-import { extname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { claimedAs, fileIdentity } from '../files/claims.ts';
 import type { Scenario } from '../testing/scenario.ts';
+import { waveformPath } from '../tools/waveform.ts';
 import { bytesOf, type JobEvent, type JobOrder } from './test-job-messages.ts';
 
 /** One scenario of `test --jobs`, and what its worker has said that has yet to be shown. */
@@ -60,7 +61,7 @@ export class Job {
 export function planJobs(scenarios: (Scenario | undefined)[], vcdFile: string | undefined): Job[] {
   const usesByFile = new Map<string, { job: Job; isSaved: boolean }[]>();
   return scenarios.map((scenario, index) => {
-    const job = new Job(scenario, vcdFile && numbered(vcdFile, index + 1));
+    const job = new Job(scenario, vcdFile && waveformPath(vcdFile, index + 1));
     for (const { path, isSaved } of picturesOf(scenario)) {
       // On some disks, two names that differ in letter case are one file.
       const file = fileIdentity(path) ?? resolve(path).toLowerCase();
@@ -71,12 +72,6 @@ export function planJobs(scenarios: (Scenario | undefined)[], vcdFile: string | 
     }
     return job;
   });
-}
-
-/** The name under which `openWaveform` has made that run's file. */
-function numbered(path: string, run: number): string {
-  const extension = extname(path);
-  return `${path.slice(0, path.length - extension.length)}-${run}${extension}`;
 }
 
 function picturesOf(scenario: Scenario | undefined): { path: string; isSaved: boolean }[] {

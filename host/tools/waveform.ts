@@ -3,12 +3,15 @@ import type { Tool } from '../board/tool.ts';
 import { LogFile } from '../files/log-file.ts';
 import { Recording } from './waveform-recording.ts';
 
-/** Each run has a file of its own, so that its times are those in its messages: pins-1.vcd, pins-2.vcd and so on. */
-export function openWaveform(path: string, runs: number): Tool {
+/** One of several runs, counted from 1, has a file such as pins-1.vcd. */
+export function waveformPath(path: string, run: number): string {
   const extension = extname(path);
-  const stem = path.slice(0, path.length - extension.length);
-  const paths =
-    runs > 1 ? Array.from({ length: runs }, (_, run) => `${stem}-${run + 1}${extension}`) : [path];
+  return `${path.slice(0, path.length - extension.length)}-${run}${extension}`;
+}
+
+/** Each run has a file of its own, so that its times are those in its messages. */
+export function openWaveform(path: string, runs: number): Tool {
+  const paths = runs > 1 ? Array.from({ length: runs }, (_, run) => waveformPath(path, run + 1)) : [path];
   const files = paths.map((each) => new LogFile(each, 'replace'));
   let started = 0;
   let recording: Recording | undefined;
