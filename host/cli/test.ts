@@ -6,6 +6,7 @@ import { readInputs } from '../testing/inputs.ts';
 import { type ReportFlags, Reports } from '../testing/reports.ts';
 import type { Scenario } from '../testing/scenario.ts';
 import { screenshotRequest } from '../testing/timed-screenshot.ts';
+import { ExitGuard } from './test-exit.ts';
 import type { TestOptions } from './test-runner.ts';
 import { Suite, type SuiteInputs, wantsJobs } from './test-suite.ts';
 import { openTools } from './tools.ts';
@@ -17,25 +18,42 @@ const ONE_AT_A_TIME = [
   ['profile', 'a profile follows one board at a time'],
 ] as const;
 
+const LIMIT_BACKTRACKING = 'enable-experimental-regexp_engine-on-excessive-backtracks';
+
 export async function test(firmwarePath: string | undefined, options: TestOptions): Promise<void> {
   const interruption = new AbortController();
   surviveLostOutput((error) => interruption.abort(new UserError(cannotWriteOutput(error))));
-  // Every file is read before anything runs, so that a bad one costs no time.
-  const inputs = await readAll(firmwarePath, options).catch((error) => {
+  const exit = new ExitGuard();
+  const reportNoRun = (error: unknown): void =>
     reportBadInput(options, firmwarePath ?? 'masterbrain test', error);
-    throw error;
-  });
-  const suite = new Suite(inputs, options, interruption.signal);
-
-  // A held signal waits for running code, so a pattern that backtracks without end would block Ctrl-C.
-  if (inputs.scenarios.some(hasPattern)) {
-    setFlagsFromString('--enable-experimental-regexp_engine-on-excessive-backtracks');
+  let release: (() => void) | undefined;
+  try {
+    exit.onEarlyExit = reportNoRun;
+    // Every file is read before anything runs, so that a bad one costs no time.
+    const inputs = await readAll(firmwarePath, options).catch((error) => {
+      reportNoRun(error);
+      throw error;
+    });
+    // From here on, the suite keeps its reports true at every moment.
+    exit.onEarlyExit = undefined;
+    const suite = new Suite(inputs, options, interruption.signal);
+    release = holdFatalSignals(() => interruption.abort(new UserError('The test was stopped by a signal.')));
+    exit.settle(await (inputs.scenarios.some(hasPattern) ? runWithPatterns(suite) : suite.run()));
+  } catch (error) {
+    exit.settle(reportError(error));
   }
-  const release = holdFatalSignals(() =>
-    interruption.abort(new UserError('The test was stopped by a signal.')),
-  );
-  process.exitCode = await suite.run().catch(reportError);
-  release();
+  release?.();
+}
+
+/** A held signal waits for running code, so a pattern that backtracks without end would block Ctrl-C. */
+async function runWithPatterns(suite: Suite): Promise<number> {
+  setFlagsFromString(`--${LIMIT_BACKTRACKING}`);
+  try {
+    return await suite.run();
+  } finally {
+    // Bytecode is saved for the next start only under the flags that this one began with.
+    setFlagsFromString(`--no-${LIMIT_BACKTRACKING}`);
+  }
 }
 
 async function readAll(firmwarePath: string | undefined, options: TestOptions): Promise<SuiteInputs> {

@@ -29,6 +29,16 @@ test.each([
   expect(existsSync(join(cwd, 'port'))).toBe(false);
 });
 
+test.each([
+  ['as it loads', `process.exit(0);\n${FAILING['p.ts']}`],
+  ['as it runs', FAILING['p.ts'].replace("throw new Error('No.')", 'process.exit(0)')],
+])('a part that ends the process %s fails the test, and leaves no pass in a report', async (_, part) => {
+  const cwd = probeProject({ ...FAILING, 'p.ts': part, 'j.xml': '<testsuites errors="0"/>' });
+  const { code, stderr } = await masterbrain(['test', '--part', 'p.ts', '--junit', 'j.xml'], '', { cwd });
+  expect([code, stderr]).toEqual([1, expect.stringContaining('code 0 before the test had a verdict')]);
+  expect(readFileSync(join(cwd, 'j.xml'), 'utf8')).toContain('<error');
+});
+
 test("the diagram's warnings and the circuit's reach stderr, the reports and --strict", async () => {
   const cwd = probeProject({
     'diagram.json': diagramText([
