@@ -52,27 +52,22 @@ export class Privacy {
   readonly state;
 
   private readonly disturbed: Alarm;
-  private hearsStirs = false;
+  private isListening = false;
 
   /** `onDisturbed` must lead to `end`. The master must hold `clock` as an output, so that a reset lets go of it. */
   constructor(
     private readonly clock: Net,
     private readonly data: Net,
     private readonly devices: BusDevice[],
-    onDisturbed: () => void,
-    wasReset: () => boolean,
+    private readonly onDisturbed: () => void,
+    private readonly wasReset: () => boolean,
   ) {
     const { kernel } = clock.circuit;
     this.state = kernel.keep({ on: false });
     this.disturbed = kernel.scheduler.alarm(`the bus on ${clock.name} is disturbed`, onDisturbed);
     kernel.afterRestore(() => {
-      if (this.state.on && devices.length > 0) this.hearStirs();
+      if (this.state.on) this.listen();
     });
-    // The devices must be on the nets before a reset moves them.
-    for (const net of [clock, data])
-      net.onRewiring(() => {
-        if (this.state.on && wasReset()) onDisturbed();
-      });
   }
 
   /** For when no edge is on its way to a watcher. `park` sets the nets as they are to lie, unheard. */
@@ -84,7 +79,7 @@ export class Privacy {
       for (const device of devices) device.useNets(true);
       return false;
     }
-    if (devices.length > 0) this.hearStirs();
+    this.listen();
     park();
     clock.stir();
     data.stir();
@@ -100,13 +95,21 @@ export class Privacy {
     for (const device of this.devices) device.useNets(true);
   }
 
-  /** A timer's output may come onto a line with no `catchUp`. Not sooner, since a net with listeners cannot lag. */
-  private hearStirs(): void {
-    if (this.hearsStirs) return;
-    this.hearsStirs = true;
-    for (const net of [this.clock, this.data])
-      net.onStir(() => {
-        if (this.state.on) this.disturbed.set(net.circuit.kernel.now);
+  /** Not until the bus is first used, since a net with listeners cannot lag. */
+  private listen(): void {
+    if (this.isListening) return;
+    this.isListening = true;
+    for (const net of [this.clock, this.data]) {
+      // The devices must be on the nets before a reset moves them.
+      net.onRewiring(() => {
+        if (this.state.on && this.wasReset()) this.onDisturbed();
       });
+      // A timer's output may come onto a line with no `catchUp`.
+      if (this.devices.length > 0)
+        net.onStir(() => {
+          if (this.state.on) this.disturbed.set(net.circuit.kernel.now);
+        });
+      net.reviewLag();
+    }
   }
 }
