@@ -8,7 +8,7 @@ import { ALL_FLAGS } from './steps.ts';
 
 const LOOKAHEAD_INSTRUCTIONS = 6;
 /** Near a deadline, the stepper takes over from the first check that fails. */
-const CHECK_EVERY_INSTRUCTIONS = 14;
+const CHECK_EVERY_INSTRUCTIONS = 8;
 
 /** The flags that may be seen once a node's instruction has run. */
 export function neededAfter({ edges }: Node): number {

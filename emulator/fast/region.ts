@@ -5,7 +5,7 @@
 import { ALL_FLAGS, type Instruction, SP_BIT } from './steps.ts';
 
 /** After an interrupt, the stepper runs the rest of the unit that it came in. So no way through one is longer. */
-const UNIT_INSTRUCTIONS = 40;
+const UNIT_INSTRUCTIONS = 24;
 /** An instruction is a head if more than this share of its runs came from somewhere that the region cannot see. */
 const STRANGERS_SHARE = 1 / 50;
 
