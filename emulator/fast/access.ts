@@ -121,10 +121,11 @@ export class Access {
     const isPending = word(Word.interruptPending);
     // The interpreter notes a record time without them.
     list.require(op(op(NOW, '-', word(Word.maskedSince)), '<', word(Word.maskingLimit)));
-    if (!this.circumstances.isStepped) return void list.giveUpIf(isPending);
+    if (!this.circumstances.isStepped) list.giveUpIf(isPending);
+    list.setWord(Word.heldUntil, NOW);
+    if (!this.circumstances.isStepped) return;
     // The chip runs one more instruction before it takes an interrupt. For one that is waiting, that is the deadline.
     const oneMore = list.instruction.cycles + 1;
-    list.setWord(Word.heldUntil, NOW);
     list.when(op(isPending, '&', op(oneMore, '<', variable(CYCLES_LEFT))), () => {
       list.setWord(Word.deadline, op(NOW, '+', 1));
       list.set(CYCLES_LEFT, oneMore);

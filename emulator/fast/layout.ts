@@ -30,7 +30,7 @@ export enum Word {
   /** How many bytes the stack may hold with nothing to note. */
   stackRoom,
   interruptPending,
-  /** The cycle at which the stepper last turned interrupts on. */
+  /** The cycle at which interrupts were last turned on. */
   heldUntil,
   /** How much of the flash LPM may read directly: none while it reads the signature or the fuses. */
   readableFlashBytes,
