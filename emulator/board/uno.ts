@@ -134,7 +134,7 @@ export class Uno {
     return this.chip.eeprom.bytes;
   }
 
-  /** The registers, the I/O space and the SRAM, by data address. Valid until the next `run`. */
+  /** The registers, the I/O space and the SRAM, by data address. Valid until the next `run`. In a callback, SREG may be out of date. */
   get data(): Uint8Array {
     return this.chip.cpu.data;
   }
@@ -232,7 +232,7 @@ export class Uno {
     if (!isSame(before, flash)) this.engine.flashChanged(0, flash.length);
   }
 
-  /** `run` then stops just before the instruction at this byte address. */
+  /** `run` then stops just before the instruction at this byte address. Between runs only, like the next three. */
   setBreakpoint(address: number, on: boolean): void {
     const { arrivals } = this.chip.cpu.instruments;
     const pc = address >> 1;

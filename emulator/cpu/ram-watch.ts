@@ -25,7 +25,7 @@ export class RamWatch {
     private readonly landmarks: Landmarks,
   ) {
     const { ramEnd } = cpu.memory;
-    this.run = domain.kernel.keep({ heapEnd: this.variablesEnd, switched: false, floor: ramEnd });
+    this.run = domain.kernel.keep({ heapEnd: this.variablesEnd, switched: false, floor: ramEnd + 1 });
     this.peaks = domain.kernel.keep({
       stackEnd: ramEnd + 1,
       stackStart: ramEnd + 1,
@@ -142,6 +142,6 @@ export class RamWatch {
     const { run, peaks } = this;
     const { ramStart, ramEnd } = this.cpu.memory;
     const nextRecord = Math.max(peaks.stackStart, run.heapEnd + peaks.leastFreeBytes);
-    run.floor = run.switched ? ramStart : Math.min(nextRecord, ramEnd);
+    run.floor = run.switched ? ramStart : Math.min(nextRecord, ramEnd + 1);
   }
 }
