@@ -1,15 +1,52 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { interpreter } from '../../emulator/index.ts';
+import { FastEngine } from '../../emulator/fast/engine.ts';
+import { ATMEGA328P, interpreter, Uno } from '../../emulator/index.ts';
 import { loadFirmware } from '../../host/files/firmware.ts';
 import { sketch, sketchFolder } from '../support/fixtures.ts';
-import { eagerEngine, lockstep } from '../support/lockstep.ts';
+import { debuggerUser, eagerEngine, lockstep, steppingEngine } from '../support/lockstep.ts';
+import {
+  add,
+  andi,
+  assemble,
+  BREQ,
+  branch,
+  brne,
+  DDRB,
+  dec,
+  inc,
+  input,
+  jmp,
+  Label,
+  ldi,
+  NOP,
+  PINB,
+  poke,
+  rjmp,
+  SEI,
+  sbi,
+  TIMERS,
+} from '../support/machine-code.ts';
+import { RandomLoops } from '../support/random-loops.ts';
 import { chaosProgram } from '../support/random-program.ts';
+import { SHAPES, shapedProgram } from '../support/random-shapes.ts';
+
+/** Of each shape. Set SEEDS for a longer search. */
+const PROGRAMS = Math.max(5, Math.ceil(Number(process.env.SEEDS ?? 0) / 4));
+/** WebAssembly counts cycles in 32 bits. */
+const FIRST_CYCLES = [0, 2 ** 31 - 100_000, 0, 2 ** 32 - 100_000, 0];
+
+const usualEngine = () => new FastEngine(ATMEGA328P.memory);
+
+function compare(engines, board, run) {
+  const subjects = engines.map((engine) => ({ ...board, engine }));
+  return lockstep(subjects, { ...board, engine: interpreter }, run);
+}
 
 /** Runs the fast engine against the interpreter, translating almost at once. */
 function compareEngines(board, run) {
   const engine = eagerEngine();
-  const seen = lockstep({ ...board, engine }, { ...board, engine: interpreter }, run);
+  const seen = compare([engine], board, run);
   return { ...seen, ...engine.work };
 }
 
@@ -52,4 +89,82 @@ test('the engines agree on random programs, with interrupts, stack tricks and se
   expect(total.translatedInstructions).toBeGreaterThan(programs * 100);
   expect(total.faults).toBeGreaterThan(programs / 5);
   expect(total.rewrites).toBeGreaterThan(programs / 5);
+});
+
+test.each(Object.keys(SHAPES))('the engines agree on random programs of %s', (shape) => {
+  const total = { translatedInstructions: 0, skippedCycles: 0, skippedWhileCounting: 0, faults: 0 };
+  for (let seed = 0; seed < PROGRAMS; seed++) {
+    const engines = [eagerEngine(), steppingEngine(), usualEngine()];
+    const counting = seed % 4 === 1;
+    const { faults } = compare(
+      engines,
+      {
+        flash: shapedProgram(shape, seed),
+        landmarks: seed % 2 ? { variablesEnd: 0x780 } : {},
+        watchedPins: seed % 3 === 2 ? undefined : [],
+      },
+      {
+        seed,
+        counting,
+        cycles: shape === 'waits' ? 500_000 : 200_000,
+        longestSlice: shape === 'waits' ? 100_000 : 30_000,
+        firstCycle: FIRST_CYCLES[seed % FIRST_CYCLES.length],
+        meddle: seed % 7 > 3 ? debuggerUser() : undefined,
+      },
+    );
+    const { translatedInstructions, skippedCycles } = engines[0].work;
+    total.translatedInstructions += translatedInstructions;
+    total.skippedCycles += skippedCycles;
+    if (counting) total.skippedWhileCounting += skippedCycles;
+    total.faults += faults;
+  }
+  expect(total.translatedInstructions).toBeGreaterThan(PROGRAMS * 20);
+  if (shape === 'stacks') expect(total.faults).toBeGreaterThan(0);
+  if (shape !== 'waits') return;
+  expect(total.skippedCycles).toBeGreaterThan(PROGRAMS * 50_000);
+  expect(total.skippedWhileCounting).toBeGreaterThan(PROGRAMS * 5000);
+});
+
+test.each(['stacks', 'criticalSections'])('the engines agree when a debugger keeps stopping %s', (shape) => {
+  const engine = eagerEngine();
+  const board = { flash: shapedProgram(shape, 1), watchedPins: [] };
+  const { traps } = compare([engine], board, { cycles: 200_000, longestSlice: 800, meddle: debuggerUser() });
+  expect(traps).toBeGreaterThan(5);
+  expect(engine.work.translatedInstructions).toBeGreaterThan(0);
+});
+
+test('a loop that polls a timer is not idle, though its turns are alike', () => {
+  const [{ TCCRB, TCNT }] = TIMERS;
+  const poll = new Label();
+  const untilHalfWay = [poll, input(16, TCNT), andi(16, 0x80), branch(BREQ, poll)];
+  const flash = assemble([poke(TCCRB, 4), untilHalfWay, inc(17), poke(TCNT, 0), rjmp(poll)]);
+  const { uno } = compare([eagerEngine()], { flash }, { cycles: 300_000, longestSlice: 200_000 });
+  expect(uno.data[17]).toBe(Math.floor(uno.ticks / (0x80 * 256)));
+});
+
+test('the capture pin is timed after more writes than the log holds, late in a run', () => {
+  const w = new RandomLoops(0);
+  const [, { TCCRB, ICR }] = TIMERS;
+  const toggles = w.repeat(0, 12, w.repeat(1, 255, sbi(PINB, 0)));
+  const flash = w.finish([poke(DDRB, 1), poke(TCCRB, 1)], [toggles, w.noteRead(ICR)]);
+  const run = { cycles: 200_000, longestSlice: 100_000, firstCycle: 2 ** 32 - 50_000 };
+  const engine = eagerEngine();
+  compare([engine], { flash, watchedPins: [] }, run);
+  expect(engine.work.translatedInstructions).toBeGreaterThan(0);
+});
+
+test('the engines agree on more hot loops than there is room for regions', () => {
+  const loops = Array.from({ length: 100 }, () => [ldi(16, 0), add(1, 16), dec(16), brne(-3)]);
+  const engine = eagerEngine();
+  // Hot code is looked for between runs, so short ones give each loop a region of its own.
+  compare([engine], { flash: assemble([NOP, loops, jmp(1)]) }, { cycles: 150_000, longestSlice: 1500 });
+  expect(engine.work.translatedInstructions).toBeGreaterThan(250);
+});
+
+test('skipped turns are counted, past what 32 bits hold', () => {
+  const [turns, turnCycles, backToNop] = [2 ** 33, 3, 0xcffe];
+  const uno = new Uno({ flash: assemble([SEI, NOP, backToNop]) });
+  uno.counts();
+  uno.run(1 + turns * turnCycles);
+  expect([...uno.counts().runs.subarray(0, 3)]).toEqual([1, turns, turns]);
 });
