@@ -93,41 +93,69 @@ const ENCODINGS = {
 
 export type Mnemonic = keyof typeof ENCODINGS;
 
-const PATTERNS = Object.entries(ENCODINGS).map(([mnemonic, encoding]) => {
+interface Pattern {
+  mnemonic: Mnemonic;
+  /** Which bits are fixed, and what they are. */
+  mask: number;
+  value: number;
+  bits: string;
+  /** Each letter, with the bits that it stands for. Worked out at first use. */
+  letters: { letter: string; mask: number }[] | undefined;
+}
+
+const maskOf = (bits: string, chosen: string): number =>
+  Number.parseInt(bits.replaceAll(chosen, '*').replace(/\w/g, '0').replaceAll('*', '1'), 2);
+
+const PATTERNS = Object.entries(ENCODINGS).map(([mnemonic, encoding]): Pattern => {
   const bits = encoding.replaceAll(' ', '');
   return {
     mnemonic: mnemonic as Mnemonic,
-    bits,
-    mask: Number.parseInt(bits.replace(/[01]/g, '1').replace(/\D/g, '0'), 2),
+    mask: Number.parseInt(bits.replaceAll('0', '1').replace(/\D/g, '0'), 2),
     value: Number.parseInt(bits.replace(/\D/g, '0'), 2),
+    bits,
+    letters: undefined,
   };
 });
 
-/** The patterns that an opcode may match, by its first seven bits. Each list is made when it is first needed. */
-const candidates = new Map<number, typeof PATTERNS>();
-
-function candidatesFor(opcode: number): typeof PATTERNS {
-  const start = opcode & 0xfe00;
-  const patterns =
-    candidates.get(start) ?? PATTERNS.filter(({ mask, value }) => ((start ^ value) & mask & 0xfe00) === 0);
-  candidates.set(start, patterns);
-  return patterns;
+export interface Decoded {
+  readonly mnemonic: Mnemonic;
+  /** The value of each letter of the encoding. */
+  readonly fields: Readonly<Record<string, number>>;
 }
 
-export interface Decoded {
-  mnemonic: Mnemonic;
-  /** The value of each letter of the encoding. */
-  fields: Record<string, number>;
+/** By the first seven bits of an opcode, the patterns that it may match. */
+const candidates: Pattern[][] = new Array(0x80);
+const decoded = new Map<number, Decoded>();
+
+function patternOf(opcode: number): Pattern | undefined {
+  const start = opcode >> 9;
+  candidates[start] ??= PATTERNS.filter(({ mask, value }) => ((opcode ^ value) & mask & 0xfe00) === 0);
+  for (const pattern of candidates[start]) if ((opcode & pattern.mask) === pattern.value) return pattern;
+  return undefined;
+}
+
+/** The bits of `opcode` that `mask` picks, packed together. */
+function extract(opcode: number, mask: number): number {
+  let value = 0;
+  for (let rest = mask, place = 1; rest !== 0; rest &= rest - 1, place <<= 1)
+    if (opcode & rest & -rest) value |= place;
+  return value;
 }
 
 /** Returns undefined for an opcode that this chip does not have. */
 export function decode(opcode: number): Decoded | undefined {
-  const pattern = candidatesFor(opcode).find(({ mask, value }) => (opcode & mask) === value);
+  const known = decoded.get(opcode);
+  if (known) return known;
+  const pattern = patternOf(opcode);
   if (!pattern) return undefined;
+  const { mnemonic, bits } = pattern;
+  pattern.letters ??= [...new Set(bits.match(/\D/g))].map((letter) => ({
+    letter,
+    mask: maskOf(bits, letter),
+  }));
   const fields: Record<string, number> = {};
-  for (let i = 0; i < 16; i++) {
-    const letter = pattern.bits[i];
-    if (letter > '1') fields[letter] = ((fields[letter] ?? 0) << 1) | ((opcode >> (15 - i)) & 1);
-  }
-  return { mnemonic: pattern.mnemonic, fields };
+  for (const { letter, mask } of pattern.letters) fields[letter] = extract(opcode, mask);
+  const result = { mnemonic, fields };
+  decoded.set(opcode, result);
+  return result;
 }

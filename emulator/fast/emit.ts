@@ -16,7 +16,7 @@ import {
   variable,
   word,
 } from './steps.ts';
-import { ARGUMENT, type Knowledge, localOf, noKnowledge, Writer } from './writer.ts';
+import { ARGUMENT, copyOf, type Knowledge, localOf, noKnowledge, Writer } from './writer.ts';
 
 /** Where a jump to a computed address leads. */
 const DESTINATION = FIRST_SPARE;
@@ -35,8 +35,8 @@ class RegionWriter {
   private readonly counts: boolean;
   /** By their heads. */
   private readonly units = new Map<Node, { entry: number; nodes: Node[] }>();
-  /** What is known on every way to a node that has been written so far. */
-  private readonly knownAt = new Map<Node, Knowledge>();
+  /** By a node's order, what is known on every way to it that has been written so far. */
+  private readonly knownAt: Knowledge[];
 
   constructor(
     cpu: Core,
@@ -45,6 +45,7 @@ class RegionWriter {
   ) {
     const { units } = this;
     this.writer = new Writer(cpu.memory);
+    this.knownAt = new Array(nodes.length);
     this.counts = cpu.instruments.counts !== undefined;
     for (const node of nodes) {
       if (node.isHead) units.set(node, { entry: entryOf(region, units.size), nodes: [] });
@@ -89,7 +90,7 @@ class RegionWriter {
     nodes.forEach((node, index) => {
       if (index > 0) {
         if (isJumpedTo(node, index)) code.close();
-        writer.known = this.knownAt.get(node) as Knowledge;
+        writer.known = this.knownAt[node.order];
       }
       this.node(node, nodes[index + 1]);
     });
@@ -165,8 +166,10 @@ class RegionWriter {
 
   private arrive(node: Node): void {
     const { known } = this.writer;
-    const { registers, flags } = this.knownAt.get(node) ?? known;
-    this.knownAt.set(node, { ...known, registers: known.registers & registers, flags: known.flags & flags });
+    const shared = this.knownAt[node.order] ?? copyOf(known);
+    shared.registers &= known.registers;
+    shared.flags &= known.flags;
+    this.knownAt[node.order] = shared;
   }
 
   private jumpToComputed(from: Node, to: Value): void {

@@ -1,6 +1,6 @@
 /**
- * The fast engine. avr8js runs cold code and everything rare. Code that runs again goes to the stepper, and code that
- * runs often is translated.
+ * The fast engine. avr8js runs cold code and everything rare. Once the firmware is warm the stepper takes over, and
+ * what it runs often is translated.
  */
 import type { Core } from '../cpu/core.ts';
 import type { Engine } from '../cpu/engine.ts';

@@ -3,7 +3,7 @@
  * But an interrupt or the end of a run sees all of SREG, so a flag may be left stale only if it is overwritten
  * within a few instructions, and a region goes on only while there is time to get that far.
  */
-import type { Node } from './region.ts';
+import type { Edge, Node } from './region.ts';
 import { ALL_FLAGS } from './steps.ts';
 
 const LOOKAHEAD_INSTRUCTIONS = 6;
@@ -12,10 +12,11 @@ const CHECK_EVERY_INSTRUCTIONS = 8;
 
 /** The flags that may be seen once a node's instruction has run. */
 export function neededAfter({ edges }: Node): number {
-  let needed = edges.length === 0 ? ALL_FLAGS : 0;
-  for (const { node } of edges) needed |= node ? node.neededFlags : ALL_FLAGS;
-  return needed;
+  if (edges.length === 0) return ALL_FLAGS;
+  return neededAlong(edges[0]) | neededAlong(edges[edges.length - 1]);
 }
+
+const neededAlong = ({ node }: Edge): number => (node ? node.neededFlags : ALL_FLAGS);
 
 /** Each round sees one instruction further, since the nodes are in order and each learns from later ones. */
 export function findLiveFlags(nodes: Node[]): void {

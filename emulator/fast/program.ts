@@ -1,10 +1,11 @@
 /** What WebAssembly knows of the firmware: the stepper's table of instructions, and the regions made from it. */
 import type { Core } from '../cpu/core.ts';
+import type { Mnemonic } from '../cpu/opcodes.ts';
 import { emitRegion, entryOf } from './emit.ts';
 import { Cell, Field, RECORD_SHIFT, REGION_SHIFT, REGION_SLOTS } from './layout.ts';
 import { lower } from './lower.ts';
 import type { Machine } from './machine.ts';
-import { type Operands, operandsAt } from './operands.ts';
+import { type Operands, operandsAt, wordsOf } from './operands.ts';
 import { type Profiled, planRegion } from './region.ts';
 import { formNumber } from './stepper.ts';
 
@@ -14,6 +15,7 @@ const REGION_INSTRUCTIONS = 1200;
 const REGION_OVERHEAD = 40;
 /** How far an instruction's translation looks to either side of it. */
 const REACH_WORDS = 3;
+const NEVER_RUNS_ON: Mnemonic[] = ['RJMP', 'JMP', 'IJMP', 'RET', 'RETI'];
 
 export interface TranslationThresholds {
   /** An instruction that has been stepped less often is left out. */
@@ -23,7 +25,7 @@ export interface TranslationThresholds {
 }
 
 /** How far a word of flash has come. */
-const Stage = { unseen: 0, interpreted: 1, interpreterOnly: 2, stepped: 3, translated: 4 } as const;
+const Stage = { unseen: 0, interpreterOnly: 1, stepped: 2, translated: 3 } as const;
 
 interface Region {
   pcs: number[];
@@ -57,13 +59,11 @@ export class Program {
     return this.stages.filter((stage) => stage === Stage.translated).length;
   }
 
-  /** Whether the stepper can run the instruction. It learns one the second time that it is asked. */
+  /** Whether the stepper can run the instruction. If it is new, the stepper learns it, and those that it leads on to. */
   canStep(pc: number): boolean {
-    const stage = this.stages[pc];
-    if (stage >= Stage.stepped) return true;
-    if (stage === Stage.interpreted) return this.learn(pc);
-    if (stage === Stage.unseen) this.stages[pc] = Stage.interpreted;
-    return false;
+    const { stages } = this;
+    for (let at = pc; stages[at] === Stage.unseen; ) at = this.learn(at);
+    return stages[pc] >= Stage.stepped;
   }
 
   /** These words have changed, or how they must be run has. */
@@ -102,11 +102,12 @@ export class Program {
     return this.records.getUint32((pc << RECORD_SHIFT) + field, true);
   }
 
-  private learn(pc: number): boolean {
+  /** Returns the address of the next instruction, if it may run on to that, and else its own. */
+  private learn(pc: number): number {
     const { records } = this;
     const operands = operandsAt(this.cpu, pc);
     this.stages[pc] = operands ? Stage.stepped : Stage.interpreterOnly;
-    if (!operands) return false;
+    if (!operands) return pc;
     const record = pc << RECORD_SHIFT;
     this.operands.set(pc, operands);
     records.setUint8(record + Field.form, formNumber(operands));
@@ -117,7 +118,7 @@ export class Program {
     records.setUint16(record + Field.target, operands.target, true);
     records.setUint32(record + Field.runs, 0);
     records.setUint32(record + Field.jumps, 0);
-    return true;
+    return NEVER_RUNS_ON.includes(operands.mnemonic) ? pc : pc + wordsOf(operands.mnemonic);
   }
 
   private translate(hot: number[]): void {

@@ -40,6 +40,13 @@ export interface Knowledge extends Variables {
 
 export const noKnowledge = (): Knowledge => ({ registers: 0, flags: 0, unsaved: 0, unspentCycles: 0 });
 
+export const copyOf = ({ registers, flags, unsaved, unspentCycles }: Knowledge): Knowledge => ({
+  registers,
+  flags,
+  unsaved,
+  unspentCycles,
+});
+
 export class Writer {
   readonly code = new Code();
   known = noKnowledge();
@@ -54,17 +61,22 @@ export class Writer {
    * All but its transfer. It checks the stack for `stackBytes`, and computes only the `needed` flags. `giveUp`
    * writes a way out, which finds everything as it was before the instruction.
    */
-  instruction({ cycles, steps }: Instruction, stackBytes: number, needed: number, giveUp: () => void): void {
+  instruction(
+    { cycles, steps, sets }: Instruction,
+    stackBytes: number,
+    needed: number,
+    giveUp: () => void,
+  ): void {
     this.cycles = cycles;
     this.giveUp = giveUp;
     if (stackBytes !== 0) this.when(lacksRoom(this.map, variable(STACK_POINTER), stackBytes), giveUp);
     // One flag may be worked out from another.
     let wanted = needed;
-    for (let i = steps.length - 1; i >= 0; i--) {
+    for (let i = steps.length - 1; i >= 0 && sets.flags & ~wanted & ALL_FLAGS; i--) {
       const step = steps[i];
       if (step.kind === 'set' && flagBit(step.variable) & wanted) wanted |= flagsIn(step.value);
     }
-    for (const step of steps) if (step.kind !== 'set' || !(flagBit(step.variable) & ~wanted)) this.step(step);
+    this.steps(steps, wanted);
     this.known.unspentCycles += cycles;
   }
 
@@ -122,11 +134,11 @@ export class Writer {
   whenPushed(ifSo: () => void, ifNot?: () => void): void {
     const code = this.code.open('if');
     const before = this.known;
-    this.known = { ...before };
+    this.known = copyOf(before);
     ifSo();
     if (ifNot) {
       code.otherwise();
-      this.known = { ...before };
+      this.known = copyOf(before);
       ifNot();
     }
     this.known = before;
@@ -202,8 +214,11 @@ export class Writer {
     }
   }
 
-  private steps(steps: Step[]): void {
-    for (const step of steps) this.step(step);
+  private steps(steps: Step[], wantedFlags = ALL_FLAGS): void {
+    for (let i = 0; i < steps.length; i++) {
+      const step = steps[i];
+      if (step.kind !== 'set' || !(flagBit(step.variable) & ~wantedFlags)) this.step(step);
+    }
   }
 
   private callHook({ hook, args, atCycle }: Extract<Step, { kind: 'hook' }>): void {
