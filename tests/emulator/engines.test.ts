@@ -12,6 +12,7 @@ import {
   BREQ,
   branch,
   brne,
+  CLI,
   DDRB,
   dec,
   inc,
@@ -19,15 +20,22 @@ import {
   jmp,
   Label,
   ldi,
+  lds,
   NOP,
+  output,
   PINB,
+  PORTD,
   poke,
+  push,
   rjmp,
   SEI,
+  SPH,
+  SPL,
   sbi,
+  sub,
   TIMERS,
 } from '../support/machine-code.ts';
-import { RandomLoops } from '../support/random-loops.ts';
+import { RandomLoops, ROUNDS } from '../support/random-loops.ts';
 import { chaosProgram } from '../support/random-program.ts';
 import { SHAPES, shapedProgram } from '../support/random-shapes.ts';
 
@@ -125,9 +133,9 @@ test.each(Object.keys(SHAPES))('the engines agree on random programs of %s', (sh
   expect(total.skippedWhileCounting).toBeGreaterThan(PROGRAMS * 5000);
 });
 
-test.each(['stacks', 'criticalSections'])('the engines agree when a debugger keeps stopping %s', (shape) => {
+test('the engines agree when a debugger keeps stopping them', () => {
   const engine = eagerEngine();
-  const board = { flash: shapedProgram(shape, 1), watchedPins: [] };
+  const board = { flash: shapedProgram('stacks', 1), watchedPins: [] };
   const { traps } = compare([engine], board, { cycles: 200_000, longestSlice: 800, meddle: debuggerUser() });
   expect(traps).toBeGreaterThan(5);
   expect(engine.work.translatedInstructions).toBeGreaterThan(0);
@@ -150,6 +158,32 @@ test('the capture pin is timed after more writes than the log holds, late in a r
   const run = { cycles: 200_000, longestSlice: 100_000, firstCycle: 2 ** 32 - 50_000 };
   const engine = eagerEngine();
   compare([engine], { flash, watchedPins: [] }, run);
+  expect(engine.work.translatedInstructions).toBeGreaterThan(0);
+});
+
+test('an interrupt that is asked for at a breakpoint just after SEI waits for one instruction', () => {
+  const afterSei = new Label();
+  const enableInt0 = [poke(PORTD, 4), poke(0x3d, 1)];
+  const flash = new RandomLoops(0).finish(enableInt0, [CLI, NOP, SEI, afterSei, inc(21)]);
+  const uno = new Uno({ flash, engine: eagerEngine() });
+  uno.setBreakpoint(2 * afterSei.pc, false);
+  uno.run(200_000);
+  uno.setBreakpoint(2 * afterSei.pc, true);
+  for (let stop = 0; stop < 2; stop++) uno.run(300_000);
+  const before = uno.data[21];
+  uno.pins.apply(2, 0);
+  uno.run(uno.ticks + 1);
+  expect(uno.data[21]).toBe((before + 1) & 0xff);
+});
+
+test('a push that sets a record is noted, though a frame lies between it and the push before', () => {
+  const w = new RandomLoops(0);
+  // The frame grows by a byte each time that the loop has got hot.
+  const frame = [ldi(29, 8), ldi(28, 0xf0), lds(16, ROUNDS), sub(28, 16)];
+  const move = [output(SPH, 29), output(SPL, 28)];
+  const turn = [push(0), frame, move, push(0), push(0), ldi(28, 0xff), move];
+  const engine = eagerEngine();
+  compare([engine], { flash: w.finish([], w.repeat(0, 100, turn)) }, { cycles: 50_000 });
   expect(engine.work.translatedInstructions).toBeGreaterThan(0);
 });
 
