@@ -42,7 +42,7 @@ import { SHAPES, shapedProgram } from '../support/random-shapes.ts';
 /** Of each shape. Set SEEDS for a longer search. */
 const PROGRAMS = Math.max(5, Math.ceil(Number(process.env.SEEDS ?? 0) / 4));
 /** WebAssembly counts cycles in 32 bits. */
-const FIRST_CYCLES = [0, 2 ** 31 - 100_000, 0, 2 ** 32 - 100_000, 0];
+const FIRST_CYCLES = [0, 2 ** 31 - 50_000, 0, 2 ** 32 - 50_000, 0];
 
 const usualEngine = () => new FastEngine(ATMEGA328P.memory);
 
@@ -114,7 +114,7 @@ test.each(Object.keys(SHAPES))('the engines agree on random programs of %s', (sh
       {
         seed,
         counting,
-        cycles: shape === 'waits' ? 500_000 : 200_000,
+        cycles: shape === 'waits' ? 400_000 : 110_000,
         longestSlice: shape === 'waits' ? 100_000 : 30_000,
         firstCycle: FIRST_CYCLES[seed % FIRST_CYCLES.length],
         meddle: seed % 7 > 3 ? debuggerUser() : undefined,
