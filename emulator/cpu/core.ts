@@ -35,8 +35,8 @@ export interface Hooks {
 
 /** avr8js takes the data space to begin with this many registers, on every chip. */
 const AVR8JS_REGISTER_BYTES = 0x100;
-/** avr8js charges 2 of the 4 cycles that the chip takes to enter an interrupt. */
-const MISSING_ENTRY_CYCLES = 2;
+/** To enter an interrupt. avr8js charges only 2 of them. */
+export const ENTRY_CYCLES = 4;
 /** r25:r24. */
 const FIRST_ARGUMENT = 24;
 const isOut = (opcode: number): boolean => (opcode & 0xf800) === 0xb800;
@@ -305,7 +305,7 @@ export class Core extends CPU {
   }
 
   private enterInterrupt(): void {
-    const { pc, interrupts } = this;
+    const { pc, cycles, interrupts } = this;
     const { next: vector, tableWord } = interrupts.state;
     const vectorPc = tableWord + vector * this.memory.vectorWords;
     if (leadsToRestart(this.progMem, vectorPc)) {
@@ -313,9 +313,9 @@ export class Core extends CPU {
       return;
     }
     interrupts.acknowledge(vector);
-    this.masking.noteOff(vectorPc, this.cycles);
+    this.masking.noteOff(vectorPc, cycles);
     avrInterrupt(this, vectorPc);
-    this.cycles += MISSING_ENTRY_CYCLES;
+    this.cycles = cycles + ENTRY_CYCLES;
     this.noteAccess(this.SP + 1, 2, Access.write);
     this.frames.noteInterrupt(pc, vector);
     this.ram.notePush(pc);

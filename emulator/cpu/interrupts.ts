@@ -1,4 +1,6 @@
 import type { ResetDomain } from '../kernel/reset-domain.ts';
+import type { Scheduler } from '../kernel/scheduler.ts';
+import type { Beat } from './beat.ts';
 import type { Register } from './io-map.ts';
 
 export const NONE = -1;
@@ -13,12 +15,20 @@ export interface FlagSpec {
   staysOnEntry?: boolean;
 }
 
+interface RiseListener {
+  isListening(): boolean;
+  onRise(): void;
+}
+
 /** The interrupt controller. A request stands until it is withdrawn, and the lowest vector goes first. */
 export class Interrupts {
   readonly state;
 
   private readonly entryListeners: (() => void)[][];
   private readonly flags = new Map<number, InterruptFlag>();
+  private readonly scheduler: Scheduler;
+  private lastBeat: Beat | undefined = undefined;
+  private ringsAtLastBeat = 0;
 
   constructor(domain: ResetDomain, vectors: number) {
     if (vectors > MOST_VECTORS) throw new RangeError(`A chip can have at most ${MOST_VECTORS} vectors.`);
@@ -30,7 +40,19 @@ export class Interrupts {
       /** The word address of the vector table. */
       tableWord: 0,
     });
+    this.scheduler = domain.kernel.scheduler;
     this.entryListeners = Array.from({ length: vectors }, () => []);
+  }
+
+  /** The beat whose alarm was the last to ring, and so may well be the next. */
+  get likelyBeat(): Beat | undefined {
+    return this.scheduler.rings === this.ringsAtLastBeat ? this.lastBeat : undefined;
+  }
+
+  /** From its alarm. */
+  noteBeat(beat: Beat): void {
+    this.lastBeat = beat;
+    this.ringsAtLastBeat = this.scheduler.rings;
   }
 
   request(vector: number, on: boolean): void {
@@ -61,6 +83,10 @@ export class Interrupts {
     this.entryListeners[vector].push(listener);
   }
 
+  listenersOf(vector: number): number {
+    return this.entryListeners[vector].length;
+  }
+
   acknowledge(vector: number): void {
     const listeners = this.entryListeners[vector];
     for (let i = 0; i < listeners.length; i++) listeners[i]();
@@ -69,12 +95,13 @@ export class Interrupts {
 
 /** It follows the firmware's writes to both registers by itself. */
 export class InterruptFlag {
-  private readonly vector: number;
-  private readonly flagRegister: Register;
-  private readonly flagMask: number;
+  readonly vector: number;
+  readonly flagRegister: Register;
+  readonly flagMask: number;
+
   private readonly enableRegister: Register;
   private readonly enableMask: number;
-  private readonly riseListeners: (() => void)[] = [];
+  private readonly riseListeners: RiseListener[] = [];
 
   constructor(
     private readonly interrupts: Interrupts,
@@ -97,15 +124,25 @@ export class InterruptFlag {
     return this.enableRegister.has(this.enableMask);
   }
 
+  /** Whether anybody but its own peripheral would hear of its rising, or of the entry that clears it. */
+  get isHeard(): boolean {
+    const { riseListeners } = this;
+    if (this.interrupts.listenersOf(this.vector) > 1) return true;
+    for (let i = 0; i < riseListeners.length; i++) if (riseListeners[i].isListening()) return true;
+    return false;
+  }
+
   set(on: boolean): void {
     const { riseListeners } = this;
     const rises = on && !this.isSet;
     this.flagRegister.set(this.flagMask, on);
     this.interrupts.request(this.vector, on && this.isEnabled);
-    if (rises) for (let i = 0; i < riseListeners.length; i++) riseListeners[i]();
+    if (rises)
+      for (let i = 0; i < riseListeners.length; i++)
+        if (riseListeners[i].isListening()) riseListeners[i].onRise();
   }
 
-  onRise(listener: () => void): void {
+  listen(listener: RiseListener): void {
     this.riseListeners.push(listener);
   }
 

@@ -36,7 +36,7 @@ export interface RegisterSpec {
 
 /** In `IoMap.urgentBits`: the handlers must hear of every write, even of one that changes nothing. */
 export const EVERY_WRITE = 0x100;
-/** How many of a deferred bit's latest changes the handlers are sure to hear. */
+/** How many of a deferred bit's latest changes the handlers are sure to hear. Input capture needs most: the three that may be in its synchroniser, and a pulse before them. */
 export const CHANGES_KEPT = 6;
 
 /** A peripheral's handle on one I/O register. What the peripheral itself does to it calls no handler. */

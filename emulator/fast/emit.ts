@@ -126,6 +126,7 @@ class RegionWriter {
     const { writer } = this;
     const { instruction, edges } = node;
     const { transfer } = instruction;
+    // A hook may bring the deadline forward, but it has saved every flag.
     const giveUp = (): void => writer.leave(node.pc + GAVE_UP, node.neededFlags);
     if (node.checksTime) {
       writer.push(variable(CYCLES_LEFT)).constant(writer.known.unspentCycles + node.cyclesAhead);

@@ -10,6 +10,7 @@ import { IdleLoops } from './idle.ts';
 import { LARGEST_FLASH_WORDS } from './layout.ts';
 import { Machine } from './machine.ts';
 import { Program, type TranslationThresholds } from './program.ts';
+import { canCompile } from './wasm-module.ts';
 
 export interface Thresholds extends TranslationThresholds {
   /** How many instructions to interpret before making the stepper, so that a short run never pays for it. */
@@ -39,11 +40,12 @@ export class FastEngine implements Engine {
   }
 
   /** How much work each part has taken on, for tests to see that it has been tried. */
-  get work(): { translatedInstructions: number; skippedCycles: number } {
-    const { program, idleLoops } = this.warm ?? {};
+  get work(): { translatedInstructions: number; skippedCycles: number; beatsTaken: number } {
+    const { machine, program, idleLoops } = this.warm ?? {};
     return {
       translatedInstructions: program?.translatedInstructions ?? 0,
       skippedCycles: idleLoops?.skippedCycles ?? 0,
+      beatsTaken: machine?.beats.takenInAll ?? 0,
     };
   }
 
@@ -78,8 +80,9 @@ export class FastEngine implements Engine {
     let machine: Machine;
     try {
       machine = new Machine(cpu);
-    } catch {
-      // WebAssembly is missing, or forbidden. The interpreter carries on alone.
+    } catch (error) {
+      // Without WebAssembly, or memory for it, the interpreter carries on alone. Anything else is our mistake.
+      if (!(error instanceof RangeError) && canCompile()) throw error;
       this.warmUpLeft = Number.POSITIVE_INFINITY;
       return;
     }

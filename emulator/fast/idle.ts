@@ -12,6 +12,8 @@ const LONGEST_LOOK_CYCLES = 4096;
 /** Time for a short interrupt handler to end. It doubles with each look that fails. */
 const FIRST_DELAY_CYCLES = 128;
 const LONGEST_DELAY_CYCLES = 1 << 16;
+/** The engine has to look for hot code now and then. */
+const LONGEST_RUN_CYCLES = 1 << 19;
 
 /**
  * Looking is paid for from a credit, in cycles of translated code. Cycles that are skipped add to it in full, and those
@@ -43,7 +45,10 @@ export class IdleLoops {
     const startCycle = cpu.cycles;
     const wantsLook = this.credit > 0 && cpu.cyclesUntil(untilTime) > delayCycles + SHORTEST_WAIT_CYCLES;
     if (!wantsLook) this.delayCycles = FIRST_DELAY_CYCLES;
-    machine.run(untilTime, wantsLook ? delayCycles : LONGEST_DELAY_CYCLES);
+    // While looking pays, it needs to be back here after each interrupt that leaves time to wait.
+    machine.longestBeatCycles =
+      this.credit > 0 ? SHORTEST_WAIT_CYCLES + FIRST_DELAY_CYCLES : LONGEST_RUN_CYCLES;
+    machine.run(untilTime, wantsLook ? delayCycles : LONGEST_RUN_CYCLES);
     const cycles = cpu.cycles - startCycle;
     if (this.credit < MOST_CREDIT) this.credit += cycles * SHARE_OF_RUNNING;
     if (wantsLook && cycles >= delayCycles) this.look(untilTime);
@@ -80,6 +85,7 @@ export class IdleLoops {
     const { pc, cycles } = cpu;
     if (cycles >= lastCycle || !cpu.mayGoOn(untilTime)) return false;
     machine.hadHelp = false;
+    machine.longestBeatCycles = 0;
     machine.run(untilTime, Math.ceil(lastCycle - cycles), pc);
     return !machine.hadHelp && cpu.pc === pc && cpu.cycles > cycles;
   }
@@ -93,10 +99,11 @@ export class IdleLoops {
   private skip(untilTime: number, turnCycles: number): void {
     const { cpu, machine } = this;
     const isCounting = cpu.instruments.counts !== undefined;
-    // The first turn may have begun in a shorter stretch with interrupts off than the others, and so missed a record.
+    // The turn that stands for the others in the counts must not need the interpreter. Only the next one might, to
+    // note a record time with interrupts off.
     if (isCounting && !this.turn(untilTime, turnCycles)) return;
-    // For the same reason, and to stand for the others in the counts, a whole turn is left to run.
     const waitCycles = Math.min(cpu.cyclesUntil(untilTime), 2 ** 28);
+    // One whole turn is left to run, to note that record or to stand for the others.
     const turns = Math.floor((waitCycles - 1) / turnCycles) - 1;
     if (turns <= 0) return;
     const cycles = turns * turnCycles;

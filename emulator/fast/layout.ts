@@ -46,6 +46,15 @@ export enum Word {
   /** The cycle at which they went off, and the instruction. */
   maskedSince,
   maskedBy,
+  /** Of the `Beat` that the stepper may take, or 0. The next is due at one cycle, and none may be taken from the other. */
+  beatPeriod,
+  beatDue,
+  beatsEnd,
+  beatFlagAddress,
+  beatFlagMask,
+  beatVector,
+  beatVectorPc,
+  beatsTaken,
   /** How many bytes of `Cell.deferred` are in use. */
   deferredBytes,
   count,

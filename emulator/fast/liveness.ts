@@ -20,11 +20,11 @@ const neededAlong = ({ node }: Edge): number => (node ? node.neededFlags : ALL_F
 
 /** Each round sees one instruction further, since the nodes are in order and each learns from later ones. */
 export function findLiveFlags(nodes: Node[]): void {
-  const unseen = nodes.filter(
+  const unobserved = nodes.filter(
     ({ instruction, stackBytes }) => !instruction.mayGiveUp && !instruction.callsHook && stackBytes === 0,
   );
   for (let round = 0; round < LOOKAHEAD_INSTRUCTIONS; round++) {
-    for (const node of unseen) {
+    for (const node of unobserved) {
       const { reads, sets, cycles } = node.instruction;
       const needed = ((neededAfter(node) & ~sets.flags) | reads.flags) & ALL_FLAGS;
       if (needed === node.neededFlags) continue;

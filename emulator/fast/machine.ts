@@ -1,9 +1,11 @@
+import type { Beat } from '../cpu/beat.ts';
 import type { Core } from '../cpu/core.ts';
 import { step } from '../cpu/errata.ts';
 import { NONE } from '../cpu/interrupts.ts';
 import type { Climb } from '../cpu/io-map.ts';
 import { NOT_YET } from '../cpu/masking.ts';
 import { NEVER } from '../kernel/scheduler.ts';
+import { Beats } from './beats.ts';
 import { DeferredWrites } from './deferred-writes.ts';
 import { Cell, GAVE_UP, MEMORY_PAGES, NOWHERE, REGION_SLOTS, Word } from './layout.ts';
 import { emitStepper } from './stepper.ts';
@@ -12,6 +14,8 @@ import { emitStepper } from './stepper.ts';
 const LONGEST_CYCLES = 0x2000_0000;
 const UNCHANGED = -1;
 const INTERRUPT_BIT = 7;
+/** Each call of a peripheral takes the beat back and lends it again. Past this many, that costs more than it saves. */
+const MOST_CALLS_A_BEAT = 6;
 
 type HookFunction = (address: number, value: number, mask: number, pc: number, cyclesLeft: number) => number;
 type Run = (argument: number) => number;
@@ -22,8 +26,11 @@ const steppers = new Map<string, WebAssembly.Module>();
 /** Where WebAssembly runs: its memory, its table of regions, and its calls back to the peripherals. */
 export class Machine {
   readonly memory = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
+  readonly beats: Beats;
   /** Whether a peripheral or the interpreter has been called since this was last cleared. */
   hadHelp = false;
+  /** The stepper takes by itself the beats whose period is shorter than this. */
+  longestBeatCycles = 0;
 
   private readonly flags = new Uint8Array(this.memory.buffer, Cell.flags, 8);
   private readonly words = new Int32Array(this.memory.buffer, Cell.words, Word.count);
@@ -36,6 +43,7 @@ export class Machine {
   /** What the deadline was worked out from. */
   private plannedDue = NEVER;
   private plannedVector = NONE;
+  private callsSinceBeat = 0;
   private uncollectedCycles = 0;
 
   /** Takes the chip's data space into its own memory. Throws where WebAssembly is missing or forbidden. */
@@ -43,6 +51,7 @@ export class Machine {
     const { buffer } = this.memory;
     const { ramStart } = cpu.memory;
     this.stepper = this.newStepper();
+    this.beats = new Beats(cpu, this.words);
     this.deferred = new DeferredWrites(cpu, buffer);
     cpu.moveData(new Uint8Array(buffer, 0, cpu.data.length));
     cpu.frames.moveTo(new Int32Array(buffer, Cell.frames, cpu.data.length));
@@ -115,6 +124,7 @@ export class Machine {
     const { interruptsEnabled } = cpu;
     this.untilTime = untilTime;
     this.lastCycle = startCycle + mostCycles;
+    this.callsSinceBeat = 0;
     words[Word.stopAt] = stopAt;
     words[Word.climbAddress] = 0;
     words[Word.stackRoom] = cpu.memory.ramEnd + 1 - cpu.ram.floor;
@@ -128,6 +138,7 @@ export class Machine {
     const endCycle = this.cycleWith(words[Word.cyclesLeft]);
     cpu.cycles = endCycle;
     cpu.pc = result & (GAVE_UP - 1);
+    if (this.beats.lent !== undefined) this.beats.takeBack(this.beats.lent);
     if (endCycle !== startCycle) this.settle(endCycle - startCycle);
     if (result < GAVE_UP) return;
     this.hadHelp = true;
@@ -194,7 +205,17 @@ export class Machine {
     this.plannedVector = cpu.interrupts.state.next;
     words[Word.interruptPending] = this.plannedVector === NONE ? 0 : 1;
     words[Word.deadline] = (cpu.cycles | 0) + cyclesLeft;
+    const beat = cpu.interrupts.likelyBeat;
+    if (beat !== undefined && this.mayLend(beat)) this.beats.lend(beat, this.untilTime, this.lastCycle);
     return cyclesLeft;
+  }
+
+  private mayLend({ periodCycles }: Beat): boolean {
+    return (
+      periodCycles < this.longestBeatCycles &&
+      this.callsSinceBeat < MOST_CALLS_A_BEAT &&
+      !this.cpu.stopRequested
+    );
   }
 
   private shareClimb(address: number, value: number, { cyclesPerStep, cyclesToStep, cycles }: Climb): void {
@@ -219,8 +240,15 @@ export class Machine {
     this.hadHelp = true;
     cpu.pc = pc;
     cpu.cycles = this.cycleWith(cyclesLeft);
+    if (this.beats.lent !== undefined) this.interruptBeats(this.beats.lent);
     if (this.words[Word.deferredBytes] !== 0) this.replayWrites();
     cpu.scheduler.now = cpu.clock.timeOf(cpu.cycles);
+  }
+
+  private interruptBeats(beat: Beat): void {
+    this.callsSinceBeat = this.beats.takeBack(beat) > 0 ? 0 : this.callsSinceBeat + 1;
+    // So that the deadline is worked out afresh.
+    this.plannedDue = Number.NaN;
   }
 
   /** Returns the cycles left, now that the peripheral may have set an alarm or requested an interrupt. */

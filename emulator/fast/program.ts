@@ -29,8 +29,8 @@ const Stage = { unseen: 0, interpreterOnly: 1, stepped: 2, translated: 3 } as co
 
 interface Region {
   pcs: number[];
-  /** Its loads and stores that give up outside SRAM. */
-  sramOnly: number[];
+  /** Its instructions that may give up, among them the loads and stores that expect SRAM. */
+  mayGiveUp: number[];
 }
 
 export class Program {
@@ -83,7 +83,8 @@ export class Program {
   /** Translates what the stepper has been running, if that has become worth it. */
   review(): void {
     const { stages, thresholds, regions, reachedIo } = this;
-    for (const [number, { sramOnly }] of regions) if (sramOnly.some((pc) => reachedIo[pc])) this.drop(number);
+    for (const [number, { mayGiveUp }] of regions)
+      if (mayGiveUp.some((pc) => reachedIo[pc])) this.drop(number);
     const hot: number[] = [];
     let total = 0;
     for (const pc of this.operands.keys()) {
@@ -144,8 +145,8 @@ export class Program {
       stages[pc] = Stage.translated;
       if (isHead) entries[pc] = entryOf(number, heads++);
     }
-    const sramOnly = nodes.filter(({ pc, instruction }) => instruction.mayGiveUp && !reachedIo[pc]);
-    this.regions.set(number, { pcs: [...pcs], sramOnly: sramOnly.map(({ pc }) => pc) });
+    const mayGiveUp = nodes.filter(({ pc, instruction }) => instruction.mayGiveUp && !reachedIo[pc]);
+    this.regions.set(number, { pcs: [...pcs], mayGiveUp: mayGiveUp.map(({ pc }) => pc) });
   }
 
   private freeSlot(): number {

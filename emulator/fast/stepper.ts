@@ -6,6 +6,7 @@
 import type { Core } from '../cpu/core.ts';
 import { isInCpu, SPH, SPL, SREG } from '../cpu/memory-map.ts';
 import type { Mnemonic } from '../cpu/opcodes.ts';
+import { writeBeat } from './beats.ts';
 import { addressOf, Cell, Field, GAVE_UP, NOWHERE, RECORD_SHIFT, REGION_SHIFT, Word } from './layout.ts';
 import { lower } from './lower.ts';
 import type { Operands } from './operands.ts';
@@ -78,7 +79,8 @@ export function emitStepper(cpu: Core): Uint8Array<ArrayBuffer> {
   writer.set(CYCLES_LEFT, word(Word.cyclesLeft));
   writer.set(STOP_AT, word(Word.stopAt));
 
-  code.open('block', 'stop').open('block', 'giveUp').open('loop', 'next').open('block', 'done');
+  code.open('block', 'stop').open('block', 'giveUp').open('loop', 'next');
+  code.open('block', 'outOfCycles').open('block', 'done');
   enterRegions(writer);
   writer.set(RECORD, op(variable(PC), '<<', RECORD_SHIFT));
   writer.add(Cell.records + Field.runs, variable(RECORD), 1);
@@ -91,9 +93,14 @@ export function emitStepper(cpu: Core): Uint8Array<ArrayBuffer> {
     writeForm(writer, cpu, form);
   }
   code.close();
-  stopIfOutOfCycles(writer);
+  checkTime(writer);
   writer.push(op(variable(PC), '^', variable(STOP_AT))).goToIf('next');
-  code.goTo('stop').close().close();
+  code.goTo('stop').close();
+
+  writer.known = noKnowledge();
+  writeBeat(writer, cpu, PC);
+  writer.push(variable(CYCLES_LEFT)).constant(0).apply('<= signed').goToIf('stop');
+  code.goTo('next').close().close();
 
   writer.set(PC, op(variable(PC), '+', GAVE_UP));
   code.close();
@@ -118,8 +125,8 @@ function gatherFlags(writer: Writer): void {
   writer.store(SREG, 0, sreg, 1);
 }
 
-function stopIfOutOfCycles(writer: Writer): void {
-  writer.push(variable(CYCLES_LEFT)).constant(0).apply('<= signed').goToIf('stop');
+function checkTime(writer: Writer): void {
+  writer.push(variable(CYCLES_LEFT)).constant(0).apply('<= signed').goToIf('outOfCycles');
 }
 
 /** Runs any region that starts here, and goes on below only with an instruction that it has to step. */
@@ -136,7 +143,7 @@ function enterRegions(writer: Writer): void {
         .set(localOf(ENTRY));
       writer.set(CYCLES_LEFT, word(Word.cyclesLeft));
       writer.set(PC, op(variable(ENTRY), '&', GAVE_UP - 1));
-      stopIfOutOfCycles(writer);
+      checkTime(writer);
       writer.push(op(variable(ENTRY), '<', GAVE_UP));
       code.goToIf('next');
     }),

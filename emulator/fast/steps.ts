@@ -29,7 +29,7 @@ export type Value =
 export type Step =
   | { kind: 'set'; variable: number; value: Value }
   | { kind: 'store'; base: number; index: Value; bytes: Width; value: Value }
-  /** Its branches set nothing but temporaries. */
+  /** Its branches set no register or flag. */
   | { kind: 'if'; condition: Value; yes: Step[]; no: Step[] }
   /** Leaves the whole instruction to something slower. */
   | { kind: 'giveUp' }

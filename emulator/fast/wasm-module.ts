@@ -61,3 +61,12 @@ export function moduleOf(instructions: number[], locals: number): Uint8Array<Arr
   module.set(instructions, heading.length);
   return module;
 }
+
+/** False where WebAssembly is missing or forbidden. */
+export function canCompile(): boolean {
+  try {
+    return new WebAssembly.Module(new Uint8Array(MAGIC_AND_VERSION)) !== undefined;
+  } catch {
+    return false;
+  }
+}

@@ -36,10 +36,17 @@ export class Scheduler {
   nextDue = NEVER;
   /** What happens now is an alarm's doing, and not the current instruction's. */
   isRinging = false;
+  /** How many alarms have rung, in 30 bits. It is no part of the board's state. */
+  rings = 0;
 
   private readonly entries: Entry[] = [];
   /** Only a few are ever set at once, so a sorted list beats a heap. */
   private first: Entry | undefined = undefined;
+
+  /** Of the alarm after the next. */
+  get secondDue(): number {
+    return this.first?.later?.due ?? NEVER;
+  }
 
   alarm(name: string, ring: (due: number) => void): Alarm {
     const entry = new Entry(this, name, this.entries.length, ring);
@@ -56,6 +63,7 @@ export class Scheduler {
       this.nextDue = this.first === undefined ? NEVER : this.first.due;
       entry.due = NEVER;
       this.now = due;
+      this.rings = (this.rings + 1) & 0x3fff_ffff;
       this.isRinging = true;
       entry.ring(due);
       this.isRinging = false;

@@ -165,9 +165,7 @@ export class Adc implements Peripheral {
     // Not in the constructor, since some of the flags belong to peripherals that are built later.
     this.triggerFlags ??= this.config.triggers.map((vector, source) => {
       const flag = this.mcu.interrupts.flagOf(vector);
-      flag?.onRise(() => {
-        if (source === this.source) this.trigger();
-      });
+      flag?.listen({ isListening: () => source === this.source, onRise: () => this.trigger() });
       return flag;
     });
   }

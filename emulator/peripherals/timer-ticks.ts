@@ -5,6 +5,8 @@
  * The flag that firmware cleared last usually recurs at a fixed period. It is then called the beat, and is raised
  * by the clock alone: an interrupt that comes and goes leaves the counter behind.
  */
+import type { Beat } from '../cpu/beat.ts';
+import type { InterruptFlag } from '../cpu/interrupts.ts';
 import type { Climb } from '../cpu/io-map.ts';
 import type { Clock } from '../kernel/clock.ts';
 import { type Alarm, NEVER } from '../kernel/scheduler.ts';
@@ -18,7 +20,7 @@ import type { TimerInput } from './timer-input.ts';
 import { ICR, OCRA } from './timer-modes.ts';
 import type { TimerOutputs } from './timer-outputs.ts';
 
-export class TimerTicks {
+export class TimerTicks implements Beat {
   /** Its edges have to be taken before the count moves past them. */
   captureInput: TimerInput | undefined = undefined;
 
@@ -28,7 +30,7 @@ export class TimerTicks {
   private readonly alarm: Alarm;
 
   constructor(
-    mcu: Mcu,
+    private readonly mcu: Mcu,
     name: string,
     private readonly clock: Clock,
     private readonly prescaler: Prescaler,
@@ -67,6 +69,32 @@ export class TimerTicks {
 
   get isTicking(): boolean {
     return this.state.nextTickCycle !== NEVER && this.clock.running;
+  }
+
+  get steadyFlag(): InterruptFlag | undefined {
+    const { beat } = this.state;
+    if ((this.flags.clear & beat) === 0 || this.outputs.mayShort) return undefined;
+    const flag = this.flags.flagOf(beat);
+    return flag.isEnabled && !flag.isHeard ? flag : undefined;
+  }
+
+  get periodCycles(): number {
+    return this.state.beatPeriodCycles;
+  }
+
+  get dueTime(): number {
+    return this.clock.timeOf(this.state.beatCycle);
+  }
+
+  get steadyUntilTime(): number {
+    return this.clock.timeOf(this.state.forecastCycle);
+  }
+
+  pass(beats: number, isRaised: boolean): void {
+    const { state } = this;
+    state.beatCycle += beats * state.beatPeriodCycles;
+    if (isRaised) this.flags.flagOf(state.beat).set(true);
+    this.setAlarm();
   }
 
   /** 0 takes the counter off the prescaler. The pins must have caught up. */
@@ -228,6 +256,7 @@ export class TimerTicks {
   private ring(cycle: number): void {
     const { state } = this;
     if (cycle < state.forecastCycle && !this.outputs.mayShort) {
+      this.mcu.interrupts.noteBeat(this);
       this.flags.raise(state.beat);
       this.setAlarm();
     } else {

@@ -43,6 +43,7 @@ import {
   TIMERS,
   WDR,
 } from './machine-code.ts';
+import { beats } from './random-beats.ts';
 import { bursts, waits } from './random-io.ts';
 import { RandomLoops, ROUNDS, SCRATCH } from './random-loops.ts';
 
@@ -190,7 +191,7 @@ function criticalSections(w: RandomLoops) {
   return w.finish(start, main, w.oneOf([], [SEI, NOP]));
 }
 
-export const SHAPES = { tangles, stacks, waits, bursts, criticalSections };
+export const SHAPES = { tangles, stacks, waits, bursts, criticalSections, beats };
 
 export const shapedProgram = (shape: keyof typeof SHAPES, seed: number) =>
   SHAPES[shape](new RandomLoops(seed));

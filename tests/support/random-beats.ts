@@ -1,0 +1,58 @@
+import {
+  CLI,
+  DDRB,
+  input,
+  NOP,
+  output,
+  PINB,
+  poke,
+  pop,
+  push,
+  SEI,
+  SREG,
+  sbi,
+  sts,
+  TIMERS,
+} from './machine-code.ts';
+import type { RandomLoops } from './random-loops.ts';
+
+const [SMCR, SLEEP, ADCSRA, ADCSRB, ADCL, SPCR, SPDR] = [0x53, 0x9588, 0x7a, 0x7b, 0x78, 0x4c, 0x4e];
+
+/** A timer that interrupts steadily, in any mode, under a main loop that sometimes gets in its way. */
+export function beats(w: RandomLoops) {
+  const timer = w.oneOf(...TIMERS);
+  const other = w.oneOf(...TIMERS.filter((each) => each !== timer));
+  const setCompare = (register, value) => [timer.ICR ? poke(register + 1, 0) : [], poke(register, value)];
+  // Fast PWM and phase correct with a TOP of 255, and CTC.
+  const [controlA, controlB] = timer.ICR ? w.oneOf([1, 8], [1, 0], [0, 8]) : w.oneOf([3, 0], [1, 0], [2, 0]);
+  const enables = w.oneOf(1, 2, 2, 4, 3);
+  const start = [
+    poke(DDRB, 0x2f),
+    setCompare(timer.OCRA, w.oneOf(60 + w.below(196), 60 + w.below(196), w.below(60))),
+    setCompare(timer.OCRB, w.below(60)),
+    poke(timer.TCCRA, controlA | w.oneOf(0, 0x80, 0x20)),
+    poke(timer.TIMSK, enables),
+    poke(timer.TCCRB, controlB | w.oneOf(1, 1, 1, 2)),
+    w.startTimer(other, w.oneOf(2, 3), w.below(2)),
+    // The ADC, started by one of the timers' flags.
+    w.oneOf([], [], [], [poke(ADCSRB, 3 + w.below(4)), poke(ADCSRA, 0xa1)]),
+    poke(SPCR, 0x50 | w.below(4)),
+  ];
+  const pause = () => w.repeat(1, 1 + w.below(w.oneOf(8, 40, 200)), w.work(2));
+  const step = () =>
+    w.any(
+      pause,
+      pause,
+      () => [CLI, pause(), w.oneOf([], w.noteRead(timer.TIFR)), SEI, w.oneOf([], CLI), SEI],
+      () => [input(18, SREG), CLI, w.noteRead(w.oneOf(timer.TCNT, timer.TIFR)), output(SREG, 18)],
+      () => w.noteRead(w.oneOf(timer.TCNT, timer.TIFR, PINB, ADCL, TIMERS[1].ICR)),
+      () => w.repeat(1, 1 + w.below(30), sbi(PINB, w.below(2))),
+      () => [push(0), push(0), pause(), pop(0), pop(0)],
+      () => w.oneOf(sts(timer.OCRB, 15), poke(timer.TIFR, enables), sts(SPDR, 15), sts(timer.TCNT, 15)),
+      () => [poke(timer.TIMSK, 0), pause(), poke(timer.TIMSK, enables)],
+      () => w.oneOf([poke(SMCR, 1), SLEEP], []),
+    );
+  const main = w.times(2 + w.below(6), () => [step(), w.repeat(0, 1 + w.below(6), pause())]);
+  const inHandler = w.oneOf([], [], sts(timer.OCRB, 17), sts(other.OCRA, 17), sbi(PINB, 0), [SEI, NOP]);
+  return w.finish(start, main, inHandler);
+}
