@@ -58,9 +58,9 @@ export class PartPin implements Pin {
     this.pullUps.push({ driver: this.net.driver(), ohms });
   }
 
-  onEdge(listener: (high: boolean) => void): void {
+  onEdge(listener: (high: boolean) => void, options: { onlyListens?: boolean } = {}): void {
     this.part.requireBuilding('onEdge');
-    this.net.watch((high) => this.part.hearEdge(listener, high));
+    this.net.watch((high) => this.part.hearEdge(listener, high), { patient: options.onlyListens === true });
   }
 
   onChange(listener: () => void): void {

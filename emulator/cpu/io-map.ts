@@ -32,11 +32,16 @@ export interface RegisterSpec {
   toggles?: number;
   /** The address of a register that a deferred write here marks stale. */
   stales?: number;
+  /** Told of every deferred change of the bits that are overheard, in order, and before any handler is. */
+  overhear?(changed: number, value: number, time: number): void;
 }
 
 /** In `IoMap.urgentBits`: the handlers must hear of every write, even of one that changes nothing. */
 export const EVERY_WRITE = 0x100;
-/** How many of a deferred bit's latest changes the handlers are sure to hear. Input capture needs most: the three that may be in its synchroniser, and a pulse before them. */
+/**
+ * How many of a deferred bit's latest changes the handlers are sure to hear. Input capture needs the most: three
+ * that may be in its synchroniser, and a whole pulse before them.
+ */
 export const CHANGES_KEPT = 6;
 
 /** A peripheral's handle on one I/O register. What the peripheral itself does to it calls no handler. */
@@ -81,8 +86,8 @@ export class Register {
    * miss all but the last `CHANGES_KEPT` changes of a bit, and they must not set an alarm, request an interrupt,
    * warn, or change a register that is read like memory. It holds until the next call, through resets and restores.
    */
-  deferChanges(bits: number): void {
-    this.io.deferChanges(this.address, bits);
+  deferChanges(bits: number, overheardBits: number): void {
+    this.io.deferChanges(this.address, bits, overheardBits);
   }
 
   /** Lets a second peripheral hear of writes. */
@@ -104,6 +109,7 @@ class Slot {
   hearsEveryWrite = false;
   toggles: number | undefined = undefined;
   stales = 0;
+  overhear: RegisterSpec['overhear'] = undefined;
   read: (() => number) | undefined = undefined;
   climb: (() => Climb | undefined) | undefined = undefined;
   isPowered: (() => boolean) | undefined = undefined;
@@ -119,6 +125,7 @@ export class IoMap {
   plainReads: Uint8Array;
   /** For each of them, the bits whose change its handlers must hear of at once, and perhaps `EVERY_WRITE`. */
   urgentBits: Uint16Array;
+  readonly overheardBits: Uint8Array;
 
   private readonly slots: Slot[];
   private readonly unpowered: Uint8Array;
@@ -132,6 +139,7 @@ export class IoMap {
     this.slots = new Array(ramStart).fill(RESERVED);
     this.plainReads = new Uint8Array(ramStart);
     this.urgentBits = new Uint16Array(ramStart);
+    this.overheardBits = new Uint8Array(ramStart);
     this.unpowered = new Uint8Array(ramStart);
     for (let address = SPL; address <= SREG; address++) this.define(address, {});
     kernel.afterRestore(() => this.reviewReads());
@@ -149,21 +157,25 @@ export class IoMap {
     slot.isPowered ??= spec.isPowered;
     if (spec.beforeWrite) slot.beforeWrite.push(spec.beforeWrite);
     if (spec.afterWrite) slot.afterWrite.push(spec.afterWrite);
+    slot.overhear ??= spec.overhear;
     slot.toggles ??= spec.toggles;
     slot.stales ||= spec.stales ?? 0;
     slot.hearsEveryWrite ||= Boolean(
       spec.clearable || ((spec.beforeWrite ?? spec.afterWrite) && !spec.onlyChanges),
     );
-    this.deferChanges(address, 0);
+    this.deferChanges(address, 0, 0);
     return new Register(this, address);
   }
 
-  deferChanges(address: number, bits: number): void {
+  deferChanges(address: number, bits: number, overheardBits: number): void {
+    this.overheardBits[address] = overheardBits;
     this.urgentBits[address] = (this.slots[address].hearsEveryWrite ? EVERY_WRITE : 0) | (0xff & ~bits);
   }
 
   /** What never changes about writes to an address below SRAM. */
-  writeRule(address: number): Readonly<Pick<Slot, 'writable' | 'hearsEveryWrite' | 'toggles' | 'stales'>> {
+  writeRule(
+    address: number,
+  ): Readonly<Pick<Slot, 'writable' | 'hearsEveryWrite' | 'toggles' | 'stales' | 'overhear'>> {
     return this.slots[address];
   }
 

@@ -2,7 +2,7 @@
 import type { Core } from '../cpu/core.ts';
 import { EVERY_WRITE } from '../cpu/io-map.ts';
 import { FIRST_IO, isInCpu, type MemoryMap, SPH, SPL, SREG } from '../cpu/memory-map.ts';
-import { Cell, DEFERRED_BYTES, Deferred, Word } from './layout.ts';
+import { Cell, DEFERRED_BYTES, DEFERRED_WRITE_BYTES, Word } from './layout.ts';
 import type { StepList } from './step-list.ts';
 import {
   between,
@@ -209,11 +209,14 @@ export class Access {
     const value = list.remember(op(memory(0, address), '^', changed));
     list.store(0, address, value);
     list.store(Cell.plainReads, memory(Cell.stales, op(address, '<<', 1), 2), 0);
-    list.store(Cell.deferred + Deferred.cycle, used, NOW, 4);
-    list.store(Cell.deferred + Deferred.address, used, address, 2);
-    list.store(Cell.deferred + Deferred.value, used, value);
-    list.store(Cell.deferred + Deferred.changed, used, changed);
-    list.setWord(Word.deferredBytes, op(used, '+', Deferred.bytes));
+    list.store(Cell.deferred, used, NOW, 4);
+    list.store(
+      Cell.deferred + 4,
+      used,
+      op(op(op(address, '<<', 16), '|', op(value, '<<', 8)), '|', changed),
+      4,
+    );
+    list.setWord(Word.deferredBytes, op(used, '+', DEFERRED_WRITE_BYTES));
   }
 
   private readVariable(address: number): Value {

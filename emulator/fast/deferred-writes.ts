@@ -1,11 +1,15 @@
 import type { Core } from '../cpu/core.ts';
 import { CHANGES_KEPT } from '../cpu/io-map.ts';
-import { Cell, DEFERRED_BYTES, Deferred } from './layout.ts';
+import { Cell, DEFERRED_BYTES, DEFERRED_WRITE_BYTES } from './layout.ts';
+
+const addressIn = (write: number): number => write >> 16;
+const valueIn = (write: number): number => (write >> 8) & 0xff;
 
 /** The writes that WebAssembly has stored without telling their handlers: see `Register.deferChanges`. */
 export class DeferredWrites {
-  private readonly log: DataView;
-  private readonly kept = new Uint16Array(DEFERRED_BYTES / Deferred.bytes);
+  private readonly log: Int32Array;
+  /** Where in the log the writes are that the handlers must hear, from the last. */
+  private readonly kept = new Uint16Array(DEFERRED_BYTES / DEFERRED_WRITE_BYTES);
   /** For each register, `CHANGES_KEPT` bytes: byte n has the bits that have changed more than n times. */
   private readonly changes: Uint8Array;
 
@@ -13,32 +17,49 @@ export class DeferredWrites {
     private readonly cpu: Core,
     buffer: ArrayBuffer,
   ) {
-    this.log = new DataView(buffer, Cell.deferred, DEFERRED_BYTES);
+    this.log = new Int32Array(buffer, Cell.deferred, DEFERRED_BYTES / 4);
     this.changes = new Uint8Array(cpu.memory.ramStart * CHANGES_KEPT);
   }
 
   /** Takes back the log's writes, and makes those that matter again, each at its own time. None is after `nowCycle`. */
   replay(bytes: number, nowCycle: number): void {
     const { log, kept, changes } = this;
-    const { data, io, scheduler, clock } = this.cpu;
+    const { io, scheduler, clock } = this.cpu;
+    const { overheardBits } = io;
+    const { ticksPerCycle } = clock;
+    const nowTime = clock.timeOf(nowCycle);
+    const lowCycle = nowCycle | 0;
+    let count = this.takeBack(bytes / 4);
+    for (let at = 0, nextKept = kept[count - 1]; count > 0; at += 2) {
+      const write = log[at + 1];
+      const address = addressIn(write);
+      const overheard = write & overheardBits[address];
+      if (at !== nextKept && overheard === 0) continue;
+      const time = nowTime - ((lowCycle - log[at]) | 0) * ticksPerCycle;
+      scheduler.now = time;
+      if (overheard !== 0) io.writeRule(address).overhear?.(overheard, valueIn(write), time);
+      if (at !== nextKept) continue;
+      if (--count > 0) nextKept = kept[count - 1];
+      for (let n = 0; n < CHANGES_KEPT; n++) changes[address * CHANGES_KEPT + n] = 0;
+      io.write(address, valueIn(write), 0xff);
+    }
+  }
+
+  /** Returns how many writes it has kept. */
+  private takeBack(words: number): number {
+    const { log, kept, changes } = this;
+    const { data } = this.cpu;
     let count = 0;
-    for (let at = bytes - Deferred.bytes; at >= 0; at -= Deferred.bytes) {
-      const address = log.getUint16(at + Deferred.address, true);
-      const changed = log.getUint8(at + Deferred.changed);
-      const first = address * CHANGES_KEPT;
-      data[address] ^= changed;
+    for (let at = words - 2; at >= 0; at -= 2) {
+      const write = log[at + 1];
+      const changed = write & 0xff;
+      const first = addressIn(write) * CHANGES_KEPT;
+      data[addressIn(write)] = valueIn(write) ^ changed;
       if ((changed & ~changes[first + CHANGES_KEPT - 1]) === 0) continue;
       for (let n = CHANGES_KEPT - 1; n > 0; n--) changes[first + n] |= changes[first + n - 1] & changed;
       changes[first] |= changed;
       kept[count++] = at;
     }
-    while (count > 0) {
-      const at = kept[--count];
-      const address = log.getUint16(at + Deferred.address, true);
-      const cyclesAgo = (nowCycle - log.getInt32(at + Deferred.cycle, true)) | 0;
-      for (let n = 0; n < CHANGES_KEPT; n++) changes[address * CHANGES_KEPT + n] = 0;
-      scheduler.runUntil(clock.timeOf(nowCycle - cyclesAgo));
-      io.write(address, log.getUint8(at + Deferred.value), 0xff);
-    }
+    return count;
   }
 }

@@ -9,9 +9,12 @@ const LARGEST_IO_BYTES = 0x200;
 export const Field = { form: 0, Rd: 1, Rr: 2, K: 3, A: 4, target: 6, runs: 8, jumps: 12 } as const;
 export const RECORD_SHIFT = 4;
 
-/** A write whose handlers have yet to hear of it, by offset. */
-export const Deferred = { cycle: 0, address: 4, value: 6, changed: 7, bytes: 8 } as const;
-export const DEFERRED_BYTES = 2048 * Deferred.bytes;
+/**
+ * A write whose handlers have yet to hear of it is two words. One is its cycle. The other has the bits that it changed
+ * in its low byte, then the new value, and then the address.
+ */
+export const DEFERRED_WRITE_BYTES = 8;
+export const DEFERRED_BYTES = 2048 * DEFERRED_WRITE_BYTES;
 
 /** The 32-bit values at `Cell.words`. It is an enum so that the bundle has them as plain numbers. */
 export enum Word {

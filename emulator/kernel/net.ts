@@ -38,6 +38,9 @@ export class Net {
   private firstHearer = -1;
   /** Some watcher must hear each change as it happens. */
   private urgent = false;
+  /** The patient watchers that are on, and whether they have already heard the next edge. */
+  private patientListeners: EdgeListener[] = [];
+  private isHeardAhead = false;
 
   constructor(
     readonly circuit: Circuit,
@@ -76,6 +79,10 @@ export class Net {
   /** Unlike `isWatched`, it counts passive watchers too. */
   get isHeard(): boolean {
     return this.watched || this.watchers.some(({ state }) => state.on);
+  }
+
+  get hasPatientWatcher(): boolean {
+    return this.patientListeners.length > 0;
   }
 
   /** A waveform may change its level with no alarm, and so with no stir. */
@@ -123,9 +130,9 @@ export class Net {
 
   watch(
     listener: EdgeListener,
-    { analog = false, passive = false, state = { on: true } }: WatchOptions = {},
+    { analog = false, passive = false, patient = false, state = { on: true } }: WatchOptions = {},
   ): Watch {
-    const watch = new Watch(this, listener, analog, passive, state);
+    const watch = new Watch(this, listener, analog, passive, patient, state);
     const wasOn = state.on;
     state.on = false;
     this.watchers.push(watch);
@@ -181,7 +188,11 @@ export class Net {
     // A second listener is a second pin, whose PIN register would have to follow.
     if (this.urgent || this.network || this.stirListeners.length > 1) return false;
     // The port bit of an input switches its pull-up.
-    if (driver.state.strength !== Strength.output && this.rewiringListeners.length > 0) return false;
+    if (
+      driver.state.strength !== Strength.output &&
+      (this.rewiringListeners.length > 0 || this.hasPatientWatcher)
+    )
+      return false;
     return !this.hasRivalTo(driver);
   }
 
@@ -209,9 +220,11 @@ export class Net {
     this.firstHearer = this.watchers.findIndex(({ state }) => state.on);
     this.urgent = false;
     this.watched = this.network !== undefined;
-    for (const { state, passive } of this.watchers) {
+    this.patientListeners = [];
+    for (const { state, passive, patient, listener } of this.watchers) {
       if (!state.on) continue;
-      this.urgent ||= !state.lazy;
+      if (patient) this.patientListeners.push(listener);
+      this.urgent ||= !state.lazy && !patient;
       this.watched ||= !passive;
     }
     this.reviewLag();
@@ -286,10 +299,19 @@ export class Net {
   }
 
   deliver(high: boolean, isEdge: boolean, time: number): void {
-    const { watchers } = this;
+    const { watchers, isHeardAhead } = this;
+    this.isHeardAhead = false;
     for (let i = this.firstHearer; i >= 0 && i < watchers.length; i++) {
       const watch = watchers[i];
+      if (isHeardAhead && watch.patient) continue;
       if (watch.state.on && (isEdge || watch.analog)) watch.listener(high, time);
     }
+  }
+
+  /** For a pin that lags: tells the patient watchers of an edge that the net will get later, or never. */
+  deliverAhead(high: boolean, time: number): void {
+    const { patientListeners } = this;
+    this.isHeardAhead = true;
+    for (let i = 0; i < patientListeners.length; i++) patientListeners[i](high, time);
   }
 }

@@ -12,6 +12,8 @@ export interface WatchOptions {
   analog?: boolean;
   /** Hears what happens, but does not make a waveform produce its edges. */
   passive?: boolean;
+  /** Content to hear late, each at its own board time, the edges that port writes make. It only takes notes. */
+  patient?: boolean;
   /** Where the switches are kept: in a device's state, so that snapshots and resets move them. On by default. */
   state?: WatchState;
 }
@@ -23,6 +25,7 @@ export class Watch {
     readonly listener: EdgeListener,
     readonly analog: boolean,
     readonly passive: boolean,
+    readonly patient: boolean,
     readonly state: WatchState,
   ) {}
 

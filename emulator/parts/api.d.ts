@@ -128,7 +128,11 @@ export interface Pin {
   /** A resistor to 5 V inside the part, beside whatever else it does with the pin. */
   pullUp(ohms: number): void;
 
-  onEdge(listener: (high: boolean) => void): void;
+  /**
+   * `onlyListens` is a promise that the listener reads no pin, drives none that is wired, and sets no alarm. Edges may
+   * then come in batches, each with its own `nowUs`, which is much faster.
+   */
+  onEdge(listener: (high: boolean) => void, options?: { onlyListens?: boolean }): void;
   /** Hears every change of voltage or of driver, not only edges. */
   onChange(listener: () => void): void;
 }

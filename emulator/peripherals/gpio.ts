@@ -39,6 +39,7 @@ export class Port implements Peripheral {
   private readonly circuit: Circuit;
   private readonly allBits: number;
   private deferredBits = 0;
+  private overheardBits = 0;
 
   /** `nets` are by bit, from 0. Higher bits serve the crystal or the reset, and read 0 in all three registers. */
   constructor(mcu: Mcu, { PIN, DDR, PORT, MCUCR }: PortConfig, nets: Net[]) {
@@ -67,6 +68,7 @@ export class Port implements Peripheral {
       writable: mask,
       onlyChanges: true,
       stales: PIN,
+      overhear: (changed, value, time) => this.overhear(changed, value, time),
       afterWrite: (old) => this.changeOutputs(old, old ^ this.output.value),
     });
     this.control = io.define(MCUCR, { writable: PUD, afterWrite: () => this.update(mask) });
@@ -85,16 +87,22 @@ export class Port implements Peripheral {
     for (const { net } of this.pins) net.catchUp();
   }
 
-  /** Whether changes of this bit of PORT may reach its pin late. */
-  defer(mask: number, on: boolean): void {
+  /** Whether changes of this bit of PORT may reach its pin late, and whether somebody needs to hear of them all. */
+  defer(mask: number, on: boolean, isOverheard: boolean): void {
+    this.overheardBits = on && isOverheard ? this.overheardBits | mask : this.overheardBits & ~mask;
     this.deferredBits = on ? this.deferredBits | mask : this.deferredBits & ~mask;
-    this.output.deferChanges(this.deferredBits);
+    this.output.deferChanges(this.deferredBits, this.overheardBits);
   }
 
   /** A plain output is one whose level no peripheral sets. */
   setPlainOutput(mask: number, on: boolean): void {
     const { state } = this;
     state.plainOutputs = on ? state.plainOutputs | mask : state.plainOutputs & ~mask;
+  }
+
+  private overhear(changed: number, value: number, time: number): void {
+    for (let left = changed & this.state.plainOutputs; left !== 0; left &= left - 1)
+      this.pins[lowestBit(left)].net.deliverAhead((value & left & -left) !== 0, time);
   }
 
   private changeOutputs(old: number, changed: number): void {
@@ -135,7 +143,7 @@ export class Pin {
     this.state = mcu.domain.state({ inputEnabled: true });
     this.driver = net.driver();
     this.scheduler = mcu.kernel.scheduler;
-    net.onLagReview(() => port.defer(mask, net.mayLag(this.driver)));
+    net.onLagReview(() => port.defer(mask, net.mayLag(this.driver), net.hasPatientWatcher));
   }
 
   /** Its bit of DDR. */

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { wiringOf } from '../../emulator/circuits.ts';
 import { FastEngine } from '../../emulator/fast/engine.ts';
 import { ATMEGA328P, interpreter, Uno } from '../../emulator/index.ts';
 import { loadFirmware } from '../../host/files/firmware.ts';
@@ -203,4 +204,30 @@ test('skipped turns are counted, past what 32 bits hold', () => {
   uno.counts();
   uno.run(1 + turns * turnCycles);
   expect([...uno.counts().runs.subarray(0, 3)]).toEqual([1, turns, turns]);
+});
+
+test.each([0, 1, 2, 3, 4])('a part that only listens hears every edge at its time, in program %i', (seed) => {
+  const headers = ['2', '6', '7', '8', '9', '10', '11', '13'];
+  const [expected, heard] = [interpreter, eagerEngine()].map((engine) => {
+    const edges = [];
+    const build = (part) => {
+      for (const pin of headers)
+        part.pin(pin).onEdge((high) => edges.push(`${part.nowUs} ${pin} ${high}`), { onlyListens: true });
+    };
+    const parts = [{ id: 'p', attributes: {}, definition: { type: 'own', pins: headers, build } }];
+    const wires = headers.map((pin) => [
+      ['p', pin],
+      ['uno', pin],
+    ]);
+    const wiring = wiringOf({ boardId: 'uno', parts, wires });
+    const uno = new Uno({ flash: shapedProgram('bursts', seed), wiring, engine });
+    uno.run(30_000);
+    const snapshot = uno.snapshot();
+    uno.run(50_000);
+    uno.restore(snapshot);
+    uno.run(80_000);
+    return edges.join('\n');
+  });
+  expect(expected.length).toBeGreaterThan(1000);
+  expect(heard).toBe(expected);
 });

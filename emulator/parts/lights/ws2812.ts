@@ -52,8 +52,7 @@ export function ws2812Chain(part: Part, length: number): () => number[] {
     chain.roseAtUs = nowUs;
   }
 
-  part.onPowerUp(() => output.write(false));
-  input.onEdge((high) => {
+  function hearEdge(high: boolean): void {
     const { nowUs } = part;
     const steadyUs = nowUs - chain.edgeAtUs;
     if (high) hearRise(nowUs, steadyUs);
@@ -63,6 +62,9 @@ export function ws2812Chain(part: Part, length: number): () => number[] {
     else if (chain.high) receive(steadyUs > LONGEST_ZERO_US);
     chain.high = high;
     chain.edgeAtUs = nowUs;
-  });
+  }
+
+  part.onPowerUp(() => output.write(false));
+  input.onEdge(hearEdge, { onlyListens: !output.isWired });
   return () => [...(isPause(part.nowUs - chain.edgeAtUs) ? chain.received : chain.shown)];
 }
