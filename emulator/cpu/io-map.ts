@@ -38,10 +38,18 @@ export interface RegisterSpec {
 
 /** In `IoMap.urgentBits`: the handlers must hear of every write, even of one that changes nothing. */
 export const EVERY_WRITE = 0x100;
-/**
- * How many of a deferred bit's latest changes the handlers are sure to hear. Input capture needs the most: three
- * that may be in its synchroniser, and a whole pulse before them.
- */
+
+export interface Deferral {
+  /** The handlers hear at least the last two changes of each, which tell when it last changed. */
+  bits: number;
+  /** Of these, they hear the last `CHANGES_KEPT`. */
+  watchedBits: number;
+  /** Every change of these goes to `RegisterSpec.overhear`. */
+  overheardBits: number;
+}
+
+const NO_DEFERRAL: Deferral = { bits: 0, watchedBits: 0, overheardBits: 0 };
+/** Input capture needs the most: three changes that may be in its synchroniser, and a whole pulse before them. */
 export const CHANGES_KEPT = 6;
 
 /** A peripheral's handle on one I/O register. What the peripheral itself does to it calls no handler. */
@@ -83,11 +91,11 @@ export class Register {
   /**
    * For a register with `onlyChanges`: lets translated code store changes of these bits, and call the handlers later.
    * They are called in order, each at its own board time, and before anything else looks at the chip. But they may
-   * miss all but the last `CHANGES_KEPT` changes of a bit, and they must not set an alarm, request an interrupt,
+   * miss all but the last few changes of a bit, and they must not set an alarm, request an interrupt,
    * warn, or change a register that is read like memory. It holds until the next call, through resets and restores.
    */
-  deferChanges(bits: number, overheardBits: number): void {
-    this.io.deferChanges(this.address, bits, overheardBits);
+  deferChanges(deferral: Deferral): void {
+    this.io.deferChanges(this.address, deferral);
   }
 
   /** Lets a second peripheral hear of writes. */
@@ -125,6 +133,8 @@ export class IoMap {
   plainReads: Uint8Array;
   /** For each of them, the bits whose change its handlers must hear of at once, and perhaps `EVERY_WRITE`. */
   urgentBits: Uint16Array;
+  /** For each of them, as in its `Deferral`. */
+  readonly watchedBits: Uint8Array;
   readonly overheardBits: Uint8Array;
 
   private readonly slots: Slot[];
@@ -139,6 +149,7 @@ export class IoMap {
     this.slots = new Array(ramStart).fill(RESERVED);
     this.plainReads = new Uint8Array(ramStart);
     this.urgentBits = new Uint16Array(ramStart);
+    this.watchedBits = new Uint8Array(ramStart);
     this.overheardBits = new Uint8Array(ramStart);
     this.unpowered = new Uint8Array(ramStart);
     for (let address = SPL; address <= SREG; address++) this.define(address, {});
@@ -163,11 +174,12 @@ export class IoMap {
     slot.hearsEveryWrite ||= Boolean(
       spec.clearable || ((spec.beforeWrite ?? spec.afterWrite) && !spec.onlyChanges),
     );
-    this.deferChanges(address, 0, 0);
+    this.deferChanges(address, NO_DEFERRAL);
     return new Register(this, address);
   }
 
-  deferChanges(address: number, bits: number, overheardBits: number): void {
+  deferChanges(address: number, { bits, watchedBits, overheardBits }: Deferral): void {
+    this.watchedBits[address] = watchedBits;
     this.overheardBits[address] = overheardBits;
     this.urgentBits[address] = (this.slots[address].hearsEveryWrite ? EVERY_WRITE : 0) | (0xff & ~bits);
   }

@@ -48,14 +48,17 @@ export class DeferredWrites {
   /** Returns how many writes it has kept. */
   private takeBack(words: number): number {
     const { log, kept, changes } = this;
-    const { data } = this.cpu;
+    const { data, io } = this.cpu;
+    const { watchedBits } = io;
     let count = 0;
     for (let at = words - 2; at >= 0; at -= 2) {
       const write = log[at + 1];
       const changed = write & 0xff;
       const first = addressIn(write) * CHANGES_KEPT;
       data[addressIn(write)] = valueIn(write) ^ changed;
-      if ((changed & ~changes[first + CHANGES_KEPT - 1]) === 0) continue;
+      const heardEnough =
+        changes[first + CHANGES_KEPT - 1] | (changes[first + 1] & ~watchedBits[addressIn(write)]);
+      if ((changed & ~heardEnough) === 0) continue;
       for (let n = CHANGES_KEPT - 1; n > 0; n--) changes[first + n] |= changes[first + n - 1] & changed;
       changes[first] |= changed;
       kept[count++] = at;

@@ -19,6 +19,7 @@ const PUD = 0x10;
 /** The middle of the datasheet's 20 to 50 kΩ. */
 const PULL_UP_OHMS = 35_000;
 
+const withBit = (bits: number, mask: number, on: boolean): number => (on ? bits | mask : bits & ~mask);
 const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 
 export interface PortConfig {
@@ -38,8 +39,7 @@ export class Port implements Peripheral {
   private readonly state;
   private readonly circuit: Circuit;
   private readonly allBits: number;
-  private deferredBits = 0;
-  private overheardBits = 0;
+  private readonly deferral = { bits: 0, watchedBits: 0, overheardBits: 0 };
 
   /** `nets` are by bit, from 0. Higher bits serve the crystal or the reset, and read 0 in all three registers. */
   constructor(mcu: Mcu, { PIN, DDR, PORT, MCUCR }: PortConfig, nets: Net[]) {
@@ -87,17 +87,19 @@ export class Port implements Peripheral {
     for (const { net } of this.pins) net.catchUp();
   }
 
-  /** Whether changes of this bit of PORT may reach its pin late, and whether somebody needs to hear of them all. */
-  defer(mask: number, on: boolean, isOverheard: boolean): void {
-    this.overheardBits = on && isOverheard ? this.overheardBits | mask : this.overheardBits & ~mask;
-    this.deferredBits = on ? this.deferredBits | mask : this.deferredBits & ~mask;
-    this.output.deferChanges(this.deferredBits, this.overheardBits);
+  /** Whether changes of this pin's bit of PORT may reach it late. */
+  defer({ mask, net }: Pin, on: boolean): void {
+    const { deferral } = this;
+    deferral.bits = withBit(deferral.bits, mask, on);
+    deferral.watchedBits = withBit(deferral.watchedBits, mask, on && net.isHeard);
+    deferral.overheardBits = withBit(deferral.overheardBits, mask, on && net.hasPatientWatcher);
+    this.output.deferChanges(deferral);
   }
 
   /** A plain output is one whose level no peripheral sets. */
   setPlainOutput(mask: number, on: boolean): void {
     const { state } = this;
-    state.plainOutputs = on ? state.plainOutputs | mask : state.plainOutputs & ~mask;
+    state.plainOutputs = withBit(state.plainOutputs, mask, on);
   }
 
   private overhear(changed: number, value: number, time: number): void {
@@ -143,7 +145,7 @@ export class Pin {
     this.state = mcu.domain.state({ inputEnabled: true });
     this.driver = net.driver();
     this.scheduler = mcu.kernel.scheduler;
-    net.onLagReview(() => port.defer(mask, net.mayLag(this.driver), net.hasPatientWatcher));
+    net.onLagReview(() => port.defer(this, net.mayLag(this.driver)));
   }
 
   /** Its bit of DDR. */
