@@ -38,12 +38,12 @@ export const PART_STEPS = {
     return [finish, { 'take-screenshot': { 'part-id': 'oled', 'compare-with': 'last.png' } }];
   },
   pixels(finish) {
-    const lastFrame = Array.from({ length: 300 }, (_, pixel) => hueColor((pixel + 999) % 256));
+    const lastFrame = Array.from({ length: 300 }, (_, pixel) => hueColor((pixel + 1999) % 256));
     return [finish, expectState('strip', 'pixels', lastFrame)];
   },
   digits(finish) {
     // Each number is read in the middle of its half second.
-    const counts = Array.from({ length: 20 }, (_, count) => [
+    const counts = Array.from({ length: 40 }, (_, count) => [
       { delay: count === 0 ? '250ms' : '500ms' },
       expectState('display', 'text', String(1234 + count)),
     ]);
