@@ -4,7 +4,7 @@ import { EmulatedLink } from './emulated.ts';
 import { NO_BYTES } from './inbox.ts';
 
 /** Too short for a person to notice, and long enough to leave the computer idle. */
-const TICK_MS = 16;
+const TICK_MS = 25;
 
 /** An emulated Uno that keeps to the wall clock. */
 export class RealTimeLink extends EmulatedLink {

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { hexPath, ROOT } from '../support/fixtures.ts';
 import { BIN, peakMegabytes, percentOfCore, report, startUntil } from './measure.ts';
 
@@ -34,9 +33,10 @@ export async function footprint() {
   await memoryOverAnHour('with parts', WITH_PARTS);
   for (const [name, [firstOutput, ...args]] of Object.entries(RESTING_SKETCHES)) {
     const { child } = await startUntil(firstOutput, process.execPath, [BIN, 'monitor', ...args]);
-    // Translating is part of starting, not of resting.
-    await sleep(3000);
+    // V8 is still optimising in the first ten seconds.
+    const early = await percentOfCore([child.pid], 10);
     report(`CPU in real time with parts, ${name}`, await percentOfCore([child.pid], 10), '%', { under: 5 });
+    report('  in the ten seconds before', early, '%');
     child.kill();
   }
 }

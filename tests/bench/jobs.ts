@@ -6,19 +6,20 @@ import { timeInTurns } from './turns.ts';
 import { WORKLOADS } from './workloads.ts';
 
 const SCENARIOS = 20;
-/** About 20 s of board time, none of which can be skipped. */
-const WORKLOAD = { name: 'scoring', ...WORKLOADS.scoring };
+/** Each is 20 s or more of board time, none of which can be skipped. The second takes about three times as long to run. */
+const NAMES = ['scoring', 'audio'];
 
-function timeSuite(folder: string) {
+function timeSuite(name: string, folder: string) {
+  const workload = { name, ...WORKLOADS[name] };
   const reportFile = join(folder, 'report.json');
   const flags = ['--report', reportFile];
   for (let i = 0; i < SCENARIOS; i++) {
     const scenario = join(folder, `${i}.yaml`);
-    writeFileSync(scenario, JSON.stringify({ steps: [{ 'wait-serial': `${WORKLOAD.lastLine}\r\n` }] }));
+    writeFileSync(scenario, JSON.stringify({ steps: [{ 'wait-serial': `${workload.lastLine}\r\n` }] }));
     flags.push('--scenario', scenario);
   }
   const timer = (more: string[]) => async () => {
-    const seconds = await PREPARE.ours(WORKLOAD, [...flags, ...more])();
+    const seconds = await PREPARE.ours(workload, [...flags, ...more])();
     const passed = JSON.parse(readFileSync(reportFile, 'utf8')).runs.filter(
       ({ result }) => result === 'passed',
     );
@@ -31,8 +32,10 @@ function timeSuite(folder: string) {
 
 export async function jobs() {
   await buildOurBundle();
-  const { oneByOne, twoAtOnce } = await inScratchFolder(timeSuite);
-  report(`${SCENARIOS} long scenarios, one by one`, oneByOne, 's');
-  report('  with --jobs 2', twoAtOnce, 's');
-  report('  share of the time', twoAtOnce / oneByOne, 'x', { atMost: 0.6 });
+  for (const name of NAMES) {
+    const { oneByOne, twoAtOnce } = await inScratchFolder((folder) => timeSuite(name, folder));
+    report(`${SCENARIOS} scenarios of ${name}, one by one`, oneByOne, 's');
+    report('  with --jobs 2', twoAtOnce, 's');
+    report('  share of the time', twoAtOnce / oneByOne, 'x', { atMost: 0.6 });
+  }
 }
