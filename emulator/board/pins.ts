@@ -42,6 +42,11 @@ export class Pins {
     });
   }
 
+  appliedVolts(pin: number): number | undefined {
+    const { strength, volts } = this.probes[pin].state;
+    return strength === Strength.released ? undefined : volts;
+  }
+
   watch(pin: number, listener: EdgeListener): Watch {
     return this.nets[pin].watch(listener);
   }

@@ -89,6 +89,23 @@ export class History {
     this.bookmark = undefined;
   }
 
+  /** Makes the board's moment the present, and discards all that came after it. */
+  cut(): void {
+    const { keyframes, uno } = this;
+    this.present = uno.ticks;
+    this.nextInput.recorded = undefined;
+    keyframes.length = keyframes.findLastIndex(({ snapshot }) => snapshot.now <= uno.ticks) + 1;
+    this.countInputBytes();
+  }
+
+  /** Frees what is needed only to go back further than `time`. */
+  forgetBefore(time: number): void {
+    const needless = this.keyframes.findIndex((_, index, all) => !(all[index + 1]?.snapshot.now <= time));
+    if (needless === 0) return;
+    this.keyframes.splice(0, needless);
+    this.countInputBytes();
+  }
+
   /** Stops recording. */
   close(): void {
     this.uno.kernel.onInput = undefined;
@@ -193,8 +210,12 @@ export class History {
     const { keyframes } = this;
     this.mark();
     keyframes.splice(0, keyframes.length >> 1);
+    this.countInputBytes();
+  }
+
+  private countInputBytes(): void {
     this.inputBytes = 0;
-    for (let input = keyframes[0].nextInput.recorded; input; input = input.next.recorded)
+    for (let input = this.keyframes[0].nextInput.recorded; input; input = input.next.recorded)
       this.inputBytes += input.bytes;
   }
 

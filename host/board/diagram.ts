@@ -1,5 +1,6 @@
 import type { BoardKind } from '../../emulator/circuits.ts';
 import type { Wiring } from '../../emulator/index.ts';
+import type { Layout } from './layout.ts';
 
 /** A diagram.json that has been read and checked. A board can be built from it without error. */
 export interface LoadedDiagram {
@@ -16,6 +17,7 @@ export interface LoadedDiagram {
   fingerprint: string;
   /** The types, by id, of the parts that are not simulated. */
   unknownParts: Map<string, string>;
+  layout(): Layout;
   /** Entries that start `Warning WORD:`, to be given as each board starts. */
   warnings: string[];
 }

@@ -167,14 +167,18 @@ function defineCommands(): Command {
 
   program
     .command('web')
-    .description('the game in a browser')
+    .description('the game in a browser, or a workbench for your own firmware')
+    .argument('[firmware]', FIRMWARE)
     .option(
       '--listen <port>',
       'the port to serve on, on this computer only (default: 8328)',
       wholeNumber(0, 65_535),
     )
     .addOption(new Option('--out <dir>', 'write a static site instead').conflicts('listen'))
-    .action(async (options) => (await import('./web.ts')).web(options));
+    .addOption(diagramOption())
+    .addOption(partOption())
+    .addOption(clockOption())
+    .action(async (firmware, options) => (await import('./web.ts')).web(firmware, options));
 
   return program;
 }

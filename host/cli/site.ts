@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { loadFirmware } from '../files/firmware.ts';
 import { packagePath } from '../paths.js';
+import type { ProjectNews } from '../workbench/project.ts';
 
 export interface SiteFile {
   type: string;
@@ -70,6 +71,26 @@ export async function buildSite(): Promise<Map<string, SiteFile>> {
     ['index.html', { type: 'text/html', content: readFileSync(source('index.html'), 'utf8') }],
     ['masterbrain.js', { type: 'text/javascript', content: script }],
     ['masterbrain.css', { type: 'text/css', content: style }],
+    ['masterbrain.svg', { type: 'image/svg+xml', content: readFileSync(source('icon.svg'), 'utf8') }],
+    ['masterbrain-licences.txt', { type: 'text/plain', content: licences() }],
+  ]);
+}
+
+export async function buildWorkbench(news: ProjectNews): Promise<Map<string, SiteFile>> {
+  const worker = await bundle('../workbench/worker/main.ts', {}, { plugins: [withoutUnusedPeripherals] });
+  const [script, style] = await Promise.all([
+    bundle(
+      '../workbench/page/main.tsx',
+      { WORKER_SOURCE: worker },
+      { jsx: 'automatic', jsxImportSource: 'preact' },
+    ),
+    bundle('../workbench/style/main.css'),
+  ]);
+  return new Map([
+    ['index.html', { type: 'text/html', content: readFileSync(source('../workbench/index.html'), 'utf8') }],
+    ['project.js', { type: 'text/javascript', content: `self.projectNews = ${JSON.stringify(news)};` }],
+    ['workbench.js', { type: 'text/javascript', content: script }],
+    ['workbench.css', { type: 'text/css', content: style }],
     ['masterbrain.svg', { type: 'image/svg+xml', content: readFileSync(source('icon.svg'), 'utf8') }],
     ['masterbrain-licences.txt', { type: 'text/plain', content: licences() }],
   ]);

@@ -6,16 +6,22 @@ import { join } from 'node:path';
 import { errorCode, InputError, UserError } from '../errors.ts';
 import { fileProblem, makeFolder } from '../files/read.ts';
 import { printable } from '../text.ts';
+import { type ProjectFlags, packProject } from './pack-project.ts';
 import { untilInterrupted } from './signals.ts';
-import { buildSite, type SiteFile } from './site.ts';
+import { buildSite, buildWorkbench, type SiteFile } from './site.ts';
 
 const LOOPBACK = '127.0.0.1';
 /** Fixed, because a browser keeps saved games by address. */
 const DEFAULT_PORT = 8328;
 const OUR_PAGE = '<meta name="generator" content="masterbrain"';
 
-export async function web(options: { listen?: number; out?: string }): Promise<void> {
-  const site = await buildSite();
+export async function web(
+  firmware: string | undefined,
+  options: ProjectFlags & { listen?: number; out?: string },
+): Promise<void> {
+  const site = await (firmware === undefined
+    ? buildSite()
+    : buildWorkbench({ kind: 'ready', project: await packProject(firmware, options) }));
   if (options.out !== undefined) return writeSite(site, options.out);
 
   const interrupted = untilInterrupted();

@@ -1,5 +1,4 @@
 /** Reads from a part. Its code may be the user's, so it may return anything. */
-import { types } from 'node:util';
 import type { Picture, PlacedPart, StateValue } from '../board/parts.ts';
 import { UserError } from '../errors.ts';
 
@@ -17,7 +16,8 @@ export function drawPart(part: PlacedPart): Picture {
   const { width = 0, height = 0, data, softEdges } = part.draw?.() ?? {};
   const isSide = (pixels: number): boolean =>
     Number.isInteger(pixels) && pixels >= 1 && pixels <= LONGEST_SIDE_PIXELS;
-  const isBytes = types.isUint8Array(data) || types.isUint8ClampedArray(data);
+  // Not by `instanceof`, since a test runner may give the part's code classes of its own.
+  const isBytes = ArrayBuffer.isView(data) && /^Uint8(Clamped)?Array$/.test(data[Symbol.toStringTag]);
   if (isSide(width) && isSide(height) && isBytes && data.length === width * height * 4)
     return { width, height, data: new Uint8Array(data), ...(softEdges && { softEdges }) };
   throw new UserError(

@@ -16,6 +16,7 @@ import { MIB, readLimited } from '../read.ts';
 import { pinsProblem } from './definition.ts';
 import type { OwnPart } from './find.ts';
 import { type JsonValue, parseJson } from './json.ts';
+import { layoutOf } from './layout.ts';
 import { listed, quoted } from './names.ts';
 import { OwnParts } from './own-parts.ts';
 import { type ListedPart, readParts } from './parts.ts';
@@ -74,6 +75,7 @@ export function loadDiagram(path: string, ownParts: readonly OwnPart[] = []): Lo
       [board, ...others.values()].map(({ id, type, attributes }) => [id, type, attributes]),
       connections.wires,
     ]),
+    layout: () => layoutOf([board, ...others.values()], fields.connections, pinsById, connections.wires),
     unknownParts: new Map(unknown.map(({ id, type }) => [id, type])),
     warnings: [...warnings, ...connections.warnings, ...unknownFields(fields.others)].map(
       (message) => `Warning unsimulated: ${message}`,

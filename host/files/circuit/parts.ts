@@ -24,6 +24,9 @@ export interface ListedPart {
   /** Undefined for the board, and for a part that is not simulated. */
   definition: PartDefinition | undefined;
   source: JsonValue;
+  /** The whole of its object, and its place in the list. */
+  item: JsonValue;
+  index: number;
   attributeSources: Map<string, JsonValue>;
 }
 
@@ -39,8 +42,8 @@ export function readParts(list: JsonValue, definitions: Map<string, PartDefiniti
   if (items.length > PART_LIMIT)
     throw items[PART_LIMIT].error(`a diagram may have at most ${count(PART_LIMIT, 'part')}.`);
   const others = new Map<string, ListedPart>();
-  for (const item of items) {
-    const part = readPart(item, definitions);
+  for (const [index, item] of items.entries()) {
+    const part = readPart(item, index, definitions);
     const earlier = others.get(part.id);
     if (earlier) {
       throw part.source.error(
@@ -58,7 +61,7 @@ export function readParts(list: JsonValue, definitions: Map<string, PartDefiniti
   };
 }
 
-function readPart(item: JsonValue, definitions: Map<string, PartDefinition>): ListedPart {
+function readPart(item: JsonValue, index: number, definitions: Map<string, PartDefinition>): ListedPart {
   const fields = item.fields('a part', ['id', 'type', 'attrs'], LAYOUT);
   const [id, typed] = (['id', 'type'] as const).map((field) => {
     const name = fields[field]?.text?.trim();
@@ -74,6 +77,8 @@ function readPart(item: JsonValue, definitions: Map<string, PartDefinition>): Li
     attributes: Object.fromEntries([...attributeSources].map(([name, value]) => [name, value.asText])),
     definition: definitions.get(type),
     source: fields.id ?? item,
+    item,
+    index,
     attributeSources,
   };
 }

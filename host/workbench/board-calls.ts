@@ -1,0 +1,96 @@
+/** How the page works the board in its worker, and sees it. Every time is board time since power-on. */
+import type { ControlSpec, Picture, StateValue } from '../board/plain-types.ts';
+import type { Project } from './project.ts';
+
+/** How far back the board can be taken. */
+export const PAST_MS = 60_000;
+
+export interface BoardCalls {
+  /** The first call. It powers the board on, and the board then runs by itself. */
+  open(project: Project): Map<string, PartFacts>;
+  /** What has changed since the last frame, and what is true now. */
+  frame(): Frame;
+  /** In the past, an input discards all that came after. */
+  input(input: Input): void;
+  setPaused(isPaused: boolean): void;
+  /** Board time for each unit of wall time: 1 is real time. */
+  setSpeed(speed: number): void;
+  /** Pauses there. Running on from the past repeats what happened, up to the present. */
+  seek(timeMs: number): void;
+  /** Cuts the power and starts afresh, with no past. */
+  restart(): void;
+}
+
+/** What a part declares as it is built. */
+export interface PartFacts {
+  controls: Map<string, ControlSpec>;
+  states: string[];
+  hasPicture: boolean;
+}
+
+export type Input =
+  /**
+   * With `afterMs`, it waits until the control has had its last value for that long. A click can be over sooner than
+   * any finger could press a button, and slow motion shortens every press.
+   */
+  | { kind: 'control'; partId: string; control: string; value: number | string; afterMs?: number }
+  /** A voltage on a header pin, or none. A0 is 14. */
+  | { kind: 'pin'; pin: number; volts: number | undefined }
+  | { kind: 'serial'; bytes: Uint8Array }
+  /** The board's reset button. */
+  | { kind: 'reset' };
+
+export interface Frame {
+  /** Counts power-ons. */
+  life: number;
+  timeMs: number;
+  /** The slider's two ends. `timeMs` is before the present only after a seek. */
+  earliestMs: number;
+  presentMs: number;
+  isPaused: boolean;
+  /** Nothing will change until the next call: it is paused, or it has crashed. */
+  isStill: boolean;
+  /** The firmware has ended, with interrupts off. Time goes on. */
+  isHalted: boolean;
+  /** A scenario is giving the inputs. */
+  isScripted: boolean;
+  speed: number;
+  /** The speed of late, if the computer cannot keep up with `speed`. */
+  reachedSpeed: number | undefined;
+  /** Pins 0 to 13, then A0 to A7. */
+  pins: PinFrame[];
+  parts: Map<string, PartFrame>;
+  output: OutputChange;
+  crash: Problem | undefined;
+  /** Every warning of this life, oldest first. */
+  warnings: Problem[];
+}
+
+export interface PinFrame {
+  high: boolean;
+  /** Undefined while it floats. */
+  volts: number | undefined;
+  mode: 'input' | 'pull-up' | 'output';
+  /** What an input of the kind `pin` has put on it. */
+  appliedVolts: number | undefined;
+}
+
+export interface PartFrame {
+  states: Record<string, StateValue>;
+  controls: Record<string, number | string>;
+  /** The worker leaves out a picture that has not changed, and `Bench` puts the same object back. */
+  picture?: Picture | undefined;
+}
+
+/** What the board has printed since the last frame. */
+export interface OutputChange {
+  /** Forget what came before: time has gone back, or more has come than a frame holds. `bytes` may then start mid-line. */
+  replaces: boolean;
+  bytes: Uint8Array;
+}
+
+export interface Problem {
+  timeMs: number;
+  /** As `masterbrain test` words it: one line, and then any backtrace. */
+  text: string;
+}

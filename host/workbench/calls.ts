@@ -1,0 +1,14 @@
+/** The page asks and the worker answers. The worker never speaks first, so a page that asks nothing costs nothing. */
+import type { BoardCalls } from './board-calls.ts';
+import type { SignalCalls } from './signal-calls.ts';
+import type { TestCalls } from './test-calls.ts';
+
+export type Calls = BoardCalls & SignalCalls & TestCalls;
+
+export interface Question {
+  id: number;
+  name: keyof Calls;
+  args: unknown[];
+}
+
+export type Answer = { id: number; result: unknown } | { id: number; failure: string };

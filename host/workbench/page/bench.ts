@@ -1,0 +1,113 @@
+import { errorMessage, UserError } from '../../errors.ts';
+import type { Frame, PartFacts } from '../board-calls.ts';
+import type { Answer, Calls, Question } from '../calls.ts';
+import type { Project } from '../project.ts';
+
+/** worker/main.ts, put here by the build. */
+declare const WORKER_SOURCE: string;
+
+type Result<Name extends keyof Calls> = Awaited<ReturnType<Calls[Name]>>;
+
+const CANNOT_START = 'This browser would not run the emulated board.';
+
+/** One project on a board in a worker of its own, as the page sees it. A changed project gets a new one. */
+export class Bench {
+  /** For the simulated parts, by id. */
+  parts!: Map<string, PartFacts>;
+  /** The latest. */
+  frame!: Frame;
+  /** Told what went wrong in a call that nobody awaits. */
+  onError: (message: string) => void = () => {};
+
+  private readonly worker: Worker;
+  private readonly workerUrl: string;
+  private readonly pending = new Map<number, (answer: Answer) => void>();
+  private readonly listeners = new Set<(frame: Frame) => void>();
+  private lastId = 0;
+  private isAsking = false;
+  private isStale = false;
+
+  private constructor(readonly project: Project) {
+    const scripts = [project.circuit?.ownPartsScript ?? '', '\n;', WORKER_SOURCE];
+    this.workerUrl = URL.createObjectURL(new Blob(scripts, { type: 'text/javascript' }));
+    this.worker = new Worker(this.workerUrl);
+    this.worker.onmessage = ({ data }: MessageEvent<Answer>) => this.pending.get(data.id)?.(data);
+    this.worker.onerror = ({ message }) => {
+      const failure = message ? `The emulated board has stopped: ${message}` : CANNOT_START;
+      if (this.pending.size === 0) this.onError(failure);
+      for (const [id, settle] of this.pending) settle({ id, failure });
+    };
+  }
+
+  static async open(project: Project): Promise<Bench> {
+    const bench = new Bench(project);
+    try {
+      bench.parts = await bench.ask('open', project);
+      bench.frame = await bench.ask('frame');
+    } catch (error) {
+      bench.close();
+      throw error;
+    }
+    bench.refresh();
+    return bench;
+  }
+
+  ask<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>): Promise<Result<Name>> {
+    const id = ++this.lastId;
+    return new Promise((resolve, reject) => {
+      this.pending.set(id, (answer) => {
+        this.pending.delete(id);
+        if ('failure' in answer) reject(new UserError(answer.failure));
+        else resolve(answer.result as Result<Name>);
+      });
+      this.worker.postMessage({ id, name, args } satisfies Question);
+    });
+  }
+
+  /** For a call that changes the board: the page then shows the change, or the error. */
+  tell<Name extends keyof Calls>(name: Name, ...args: Parameters<Calls[Name]>): void {
+    this.ask(name, ...args).catch((error) => this.onError(errorMessage(error)));
+    this.refresh();
+  }
+
+  /** Calls the listener now, and with every frame until the result is called. */
+  onFrame(listener: (frame: Frame) => void): () => void {
+    this.listeners.add(listener);
+    listener(this.frame);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Frames then come with the screen's own, until the board is still. */
+  refresh(): void {
+    this.isStale = true;
+    if (!this.isAsking) void this.follow();
+  }
+
+  /** A call that is pending never settles. */
+  close(): void {
+    this.worker.terminate();
+    URL.revokeObjectURL(this.workerUrl);
+    this.listeners.clear();
+  }
+
+  private async follow(): Promise<void> {
+    this.isAsking = true;
+    try {
+      while (this.isStale || !this.frame.isStill) {
+        await new Promise(requestAnimationFrame);
+        this.isStale = false;
+        this.show(await this.ask('frame'));
+      }
+    } catch (error) {
+      this.onError(errorMessage(error));
+    } finally {
+      this.isAsking = false;
+    }
+  }
+
+  private show(frame: Frame): void {
+    for (const [id, part] of frame.parts) part.picture ??= this.frame.parts.get(id)?.picture;
+    this.frame = frame;
+    for (const listener of this.listeners) listener(frame);
+  }
+}

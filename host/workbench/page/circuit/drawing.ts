@@ -1,0 +1,28 @@
+import type { DrawnPart } from '../../../board/layout.ts';
+import type { Frame, Input, PartFacts, PartFrame } from '../../board-calls.ts';
+
+/** How long a press lasts at least, in board time: about as long as a quick finger's, which debouncing lets through. */
+export const SHORTEST_PRESS_MS = 80;
+
+/** The looks of one part. It shows the part's states and passes on what a hand does to it, and decides nothing. */
+export interface Drawing {
+  /** At its natural size, with its corner where the diagram's `left` and `top` are. The circuit places and rotates it. */
+  element: HTMLElement | SVGElement;
+  /** In CSS pixels from that corner. Asked for once the element is in the page. */
+  pins(): Promise<PinPlace[]>;
+  /** Called with every frame, so it touches the page only where something has changed. The board has no `part`. */
+  show(part: PartFrame | undefined, frame: Frame): void;
+}
+
+export interface PinPlace {
+  name: string;
+  x: number;
+  y: number;
+}
+
+export interface Subject {
+  part: DrawnPart;
+  /** Undefined for the board, and for a part that is not simulated. */
+  facts: PartFacts | undefined;
+  give(input: Input): void;
+}

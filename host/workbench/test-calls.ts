@@ -1,0 +1,2 @@
+/** How the page has its worker record and run scenarios. */
+export type TestCalls = Record<never, never>;

@@ -1,0 +1,97 @@
+/** What the page sees of the board. */
+import { REGISTERS } from '../../../emulator/index.ts';
+import type { Picture, PlacedPart } from '../../board/parts.ts';
+import type { Uno } from '../../board/power-on.ts';
+import { AREF_PIN } from '../../board/uno.ts';
+import { UserError } from '../../errors.ts';
+import { drawPart, readState } from '../../testing/part-calls.ts';
+import type { Frame, PartFacts, PartFrame, PinFrame } from '../board-calls.ts';
+import type { Player } from './player.ts';
+
+/** A6 and A7 have no port. */
+const PORTS = [
+  { firstPin: 14, pins: 6, direction: REGISTERS.DDRC, output: REGISTERS.PORTC },
+  { firstPin: 8, pins: 6, direction: REGISTERS.DDRB, output: REGISTERS.PORTB },
+  { firstPin: 0, pins: 8, direction: REGISTERS.DDRD, output: REGISTERS.PORTD },
+];
+const PUD = 0x10;
+
+export function factsOf({ controls, states, draw }: PlacedPart): PartFacts {
+  return {
+    controls: new Map([...controls].map(([name, { spec }]) => [name, spec])),
+    states: [...states.keys()],
+    hasPicture: draw !== undefined,
+  };
+}
+
+export class Frames {
+  private readonly lastPictures = new Map<string, Picture>();
+
+  constructor(private readonly player: Player) {}
+
+  next(): Frame {
+    const { player } = this;
+    const { session, pace } = player;
+    const { uno } = session;
+    const parts = new Map([...uno.parts].map(([id, part]) => [id, this.partFrame(part, uno)]));
+    return {
+      life: player.life,
+      timeMs: session.timeMs,
+      earliestMs: session.earliestTicks / uno.ticksPerMs,
+      presentMs: session.presentTicks / uno.ticksPerMs,
+      isPaused: player.isPaused,
+      isStill: player.isStill,
+      isHalted: uno.halted && !session.hasCrashed,
+      isScripted: player.isScripted,
+      speed: pace.speed,
+      reachedSpeed: player.isStill ? undefined : pace.reachedSpeed,
+      pins: Array.from({ length: AREF_PIN }, (_, pin) => pinFrame(uno, pin)),
+      parts,
+      output: session.printout.takeChange(),
+      crash: session.crash,
+      warnings: session.warnings,
+    };
+  }
+
+  /** A part of the user's own that cannot be read stops the board, as it would stop a test. */
+  private partFrame(part: PlacedPart, uno: Uno): PartFrame {
+    const controls = Object.fromEntries([...part.controls].map(([name, { value }]) => [name, value]));
+    try {
+      const states = Object.fromEntries([...part.states.keys()].map((name) => [name, readState(part, name)]));
+      return { controls, states, picture: this.changedPicture(part) };
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      uno.partFailure ??= error;
+      return { controls, states: {} };
+    }
+  }
+
+  private changedPicture(part: PlacedPart): Picture | undefined {
+    if (!part.draw) return undefined;
+    const { width, height, data } = drawPart(part);
+    const last = this.lastPictures.get(part.id);
+    if (last?.width === width && isSame(last.data, data)) return undefined;
+    this.lastPictures.set(part.id, { width, height, data });
+    return { width, height, data };
+  }
+}
+
+function isSame(a: Uint8Array, b: Uint8Array): boolean {
+  const [left, right] = [a, b].map(({ buffer }) => new Int32Array(buffer));
+  if (left.length !== right.length) return false;
+  for (let i = 0; i < left.length; i++) if (left[i] !== right[i]) return false;
+  return true;
+}
+
+function pinFrame(uno: Uno, pin: number): PinFrame {
+  const { high, volts } = uno.pins.nets[pin];
+  return { high, volts, mode: modeOf(uno, pin), appliedVolts: uno.pins.appliedVolts(pin) };
+}
+
+function modeOf({ data }: Uno, pin: number): PinFrame['mode'] {
+  const port = PORTS.find(({ firstPin, pins }) => pin >= firstPin && pin < firstPin + pins);
+  if (!port) return 'input';
+  const mask = 1 << (pin - port.firstPin);
+  if (data[port.direction] & mask) return 'output';
+  return data[port.output] & mask && !(data[REGISTERS.MCUCR] & PUD) ? 'pull-up' : 'input';
+}

@@ -1,0 +1,32 @@
+/** The workbench's worker: one project, on a board that keeps to the wall clock. */
+import { errorMessage } from '../../errors.ts';
+import type { Answer, Calls, Question } from '../calls.ts';
+import { boardAnswers } from './board-answers.ts';
+import { factsOf } from './frames.ts';
+import { openProject } from './open-project.ts';
+import { Player } from './player.ts';
+import { signalAnswers } from './signal-answers.ts';
+import { testAnswers } from './test-answers.ts';
+
+const answers: Partial<Calls> = {
+  open(project) {
+    const player = new Player(openProject(project));
+    const others: Omit<Calls, 'open'> = {
+      ...boardAnswers(player),
+      ...signalAnswers(player),
+      ...testAnswers(player),
+    };
+    Object.assign(answers, others);
+    return new Map([...player.session.uno.parts].map(([id, part]) => [id, factsOf(part)]));
+  },
+};
+
+async function answer({ id, name, args }: Question): Promise<Answer> {
+  try {
+    return { id, result: await (answers[name] as (...args: unknown[]) => unknown)(...args) };
+  } catch (error) {
+    return { id, failure: errorMessage(error) };
+  }
+}
+
+addEventListener('message', async ({ data }: MessageEvent<Question>) => postMessage(await answer(data)));

@@ -1,0 +1,84 @@
+import type { Uno } from '../../board/power-on.ts';
+import type { OutputChange } from '../board-calls.ts';
+
+/** More than the page's monitor keeps. */
+const SHOWN_BYTES = 64 << 10;
+const PAGE_BYTES = 4 << 10;
+
+interface Page {
+  bytes: Uint8Array;
+  /** When each was sent. */
+  ticks: Float64Array;
+}
+
+/** The latest of what a board has printed, which follows the board back in time. Places count bytes from power-on. */
+export class Printout {
+  private readonly pages: Page[] = [];
+  private start = 0;
+  private end = 0;
+  /** Where the last change ended, unless some of what it told has been discarded. */
+  private toldEnd: number | undefined;
+
+  constructor(private readonly uno: Uno) {
+    const passOn = uno.serial.onByte;
+    uno.serial.onByte = (byte) => {
+      this.append(byte);
+      passOn(byte);
+    };
+  }
+
+  /** From the last change to the board's moment. */
+  takeChange(): OutputChange {
+    const { toldEnd = -1 } = this;
+    const end = this.endAt(this.uno.ticks);
+    const earliest = Math.max(this.start, end - SHOWN_BYTES);
+    const replaces = toldEnd < earliest || toldEnd > end;
+    this.toldEnd = end;
+    return { replaces, bytes: this.slice(replaces ? earliest : toldEnd, end) };
+  }
+
+  /** Discards what came after the board's moment. */
+  cut(): void {
+    this.end = this.endAt(this.uno.ticks);
+    this.pages.length = Math.ceil((this.end - this.start) / PAGE_BYTES);
+    if ((this.toldEnd ?? 0) > this.end) this.toldEnd = undefined;
+  }
+
+  /** Keeps what would be on show at that time. */
+  forgetBefore(ticks: number): void {
+    const needless = Math.floor((this.endAt(ticks) - SHOWN_BYTES - this.start) / PAGE_BYTES);
+    if (needless <= 0) return;
+    this.pages.splice(0, needless);
+    this.start += needless * PAGE_BYTES;
+  }
+
+  private append(byte: number): void {
+    const index = this.end % PAGE_BYTES;
+    if (index === 0)
+      this.pages.push({ bytes: new Uint8Array(PAGE_BYTES), ticks: new Float64Array(PAGE_BYTES) });
+    const page = this.pageOf(this.end++);
+    page.bytes[index] = byte;
+    page.ticks[index] = this.uno.ticks;
+  }
+
+  private pageOf(place: number): Page {
+    return this.pages[Math.floor((place - this.start) / PAGE_BYTES)];
+  }
+
+  private endAt(ticks: number): number {
+    let [low, high] = [this.start, this.end];
+    while (low < high) {
+      const middle = Math.floor((low + high) / 2);
+      if (this.pageOf(middle).ticks[middle % PAGE_BYTES] <= ticks) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  private slice(start: number, end: number): Uint8Array {
+    const bytes = new Uint8Array(end - start);
+    for (let place = start; place < end; place++)
+      bytes[place - start] = this.pageOf(place).bytes[place % PAGE_BYTES];
+    return bytes;
+  }
+}

@@ -1,0 +1,128 @@
+import { History } from '../../../emulator/debug/history.ts';
+import { describeFault } from '../../board/fault.ts';
+import { backtraceAdvice, backtraceLines } from '../../board/places.ts';
+import { type EmulatorOptions, powerOn, type Uno } from '../../board/power-on.ts';
+import type { Tool } from '../../board/tool.ts';
+import { type Input, PAST_MS, type Problem } from '../board-calls.ts';
+import { Hands } from './hands.ts';
+import type { OpenProject } from './open-project.ts';
+import { Printout } from './printout.ts';
+
+const WARNING_LIMIT = 100;
+/** Some hours of play. An input past it still reaches the board. */
+const JOURNAL_LIMIT = 100_000;
+
+export interface TimedInput {
+  ticks: number;
+  input: Input;
+}
+
+/** One board from its power-on, with its past. It knows nothing of the wall clock. */
+export class Session {
+  readonly uno: Uno;
+  readonly printout: Printout;
+  readonly warnings: Problem[] = [];
+  /** What was given through `give`, oldest first. Given at those times to a fresh board, it makes this run again. */
+  readonly journal: TimedInput[] = [];
+  isJournalFull = false;
+
+  private readonly history: History;
+  private readonly hands: Hands;
+  private readonly cutListeners: ((ticks: number) => void)[] = [];
+  private crashTicks: number | undefined;
+
+  /** `build` may wrap the board in a link, and keep that. The seed is that of `masterbrain test`. */
+  constructor(
+    readonly project: OpenProject,
+    tools: Tool[] = [],
+    build: (options: EmulatorOptions) => Uno = powerOn,
+  ) {
+    const onWarning = (text: string): void => {
+      if (this.warnings.length < WARNING_LIMIT) this.warnings.push({ timeMs: this.timeMs, text });
+    };
+    this.uno = build({ ...project, tools, onWarning });
+    this.printout = new Printout(this.uno);
+    this.hands = new Hands(this.uno);
+    // A run of no length brings the project's warnings.
+    this.uno.run(0);
+    this.history = new History(this.uno);
+  }
+
+  get timeMs(): number {
+    return this.uno.ticks / this.uno.ticksPerMs;
+  }
+
+  get presentTicks(): number {
+    return Math.max(this.history.present, this.uno.ticks);
+  }
+
+  get earliestTicks(): number {
+    return Math.max(this.history.earliest, this.presentTicks - PAST_MS * this.uno.ticksPerMs);
+  }
+
+  get isInPast(): boolean {
+    return this.history.isInPast;
+  }
+
+  get hasCrashed(): boolean {
+    return this.uno.fault !== undefined || this.uno.partFailure !== undefined;
+  }
+
+  get crash(): Problem | undefined {
+    const { uno, timeMs } = this;
+    const { firmware } = this.project;
+    if (uno.partFailure) return { timeMs, text: uno.partFailure.message };
+    if (!uno.fault) return undefined;
+    const frames = uno.backtrace();
+    const whereabouts = [...backtraceLines(frames, firmware), ...backtraceAdvice(frames, firmware)];
+    return { timeMs, text: [describeFault(uno.fault, uno, firmware), ...whereabouts].join('\n') };
+  }
+
+  /** Told when all that came after `ticks` has been discarded. */
+  onCut(listener: (ticks: number) => void): void {
+    this.cutListeners.push(listener);
+  }
+
+  give(input: Input): void {
+    this.hands.hold(input);
+    if (this.isInPast) this.cut();
+    this.giveWhatIsDue();
+    if (!this.hasCrashed) this.crashTicks = undefined;
+  }
+
+  /** It stops short at a crash, at a halt, and where somebody pauses the board, and returns whether they did. */
+  run(untilTicks: number): boolean {
+    const { uno, history } = this;
+    history.run(this.isInPast ? untilTicks : Math.min(untilTicks, this.hands.nextDueTicks));
+    if (!this.isInPast) this.giveWhatIsDue();
+    if (this.hasCrashed) this.crashTicks = uno.ticks;
+    history.forgetBefore(this.earliestTicks);
+    this.printout.forgetBefore(this.earliestTicks);
+    return uno.wasPaused;
+  }
+
+  seek(ticks: number): void {
+    const { history } = this;
+    history.present = this.presentTicks;
+    history.seek(Math.max(this.earliestTicks, ticks));
+    // A crash can take no time, and so come just after the last moment.
+    if (this.uno.ticks === this.crashTicks && !this.isInPast) history.run(this.crashTicks + 1);
+  }
+
+  private giveWhatIsDue(): void {
+    for (const input of this.hands.giveWhatIsDue()) {
+      this.isJournalFull ||= this.journal.length === JOURNAL_LIMIT;
+      if (!this.isJournalFull) this.journal.push({ ticks: this.uno.ticks, input });
+    }
+  }
+
+  private cut(): void {
+    const { ticks } = this.uno;
+    this.crashTicks = undefined;
+    this.history.cut();
+    this.printout.cut();
+    this.hands.cut();
+    this.journal.length = this.journal.findLastIndex((entry) => entry.ticks <= ticks) + 1;
+    for (const listener of this.cutListeners) listener(ticks);
+  }
+}
