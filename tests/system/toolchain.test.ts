@@ -6,6 +6,7 @@ import { loadFirmware } from '../../host/files/firmware.ts';
 import { compileC } from '../support/avr-gcc.ts';
 import { OLD_NANO_BOOTLOADER } from '../support/bootloader.ts';
 import { masterbrain, run, scratchFile, scratchFolder } from '../support/cli.ts';
+import { EXAMPLES, exampleFolder, examplePath } from '../support/examples.ts';
 import { hexPath, PART_FIRMWARE, PROBES, partFirmwarePath, probePath, ROOT } from '../support/fixtures.ts';
 import { sh } from '../support/install.ts';
 
@@ -33,6 +34,12 @@ test('each probe is what its source builds to', () => {
 test("each part's firmware is what its source builds to", () => {
   for (const name of PART_FIRMWARE)
     expect(compileC(partFirmwarePath(name, '.c')), name).toBe(readFileSync(partFirmwarePath(name), 'utf8'));
+});
+
+test.each(EXAMPLES)('the example %s is what its source builds to, with no warnings', (name) => {
+  const { hex, warnings } = compileSketch(exampleFolder(name));
+  expect(warnings).toEqual([]);
+  expect(hex).toBe(readFileSync(examplePath(name, '.hex'), 'utf8'));
 });
 
 test("the codebreaker's tables are what the solver generates", async () => {
