@@ -69,16 +69,26 @@ export class History {
    * that nobody else ever finds it anywhere but in the present, which is the only place for an input.
    */
   visit<T>(action: () => T): T {
+    this.present = this.uno.ticks;
+    return this.goAndReturn(() => {
+      try {
+        if (this.bookmark) this.goTo(this.bookmark);
+        return action();
+      } finally {
+        this.bookmark = this.isInPast ? this.capture() : undefined;
+      }
+    });
+  }
+
+  /** Lets `action` move the board about its past in silence, and then puts it back at whatever moment it is at now. */
+  goAndReturn<T>(action: () => T): T {
     const { uno } = this;
     const { partFailure } = uno;
     const home = this.capture();
-    this.present = uno.ticks;
     uno.kernel.isReplaying = true;
     try {
-      if (this.bookmark) this.goTo(this.bookmark);
       return action();
     } finally {
-      this.bookmark = this.isInPast ? this.capture() : undefined;
       this.goTo(home);
       uno.partFailure = partFailure;
       uno.kernel.isReplaying = false;

@@ -17,6 +17,15 @@ export interface TimedInput {
   input: Input;
 }
 
+/** Something that needs to know which stretches of time the board runs through. */
+export interface Follower {
+  /** After each `run`. */
+  ran(): void;
+  /** Before and after the board is taken to another moment. What it does in between is not for a follower. */
+  leave(): void;
+  arrive(): void;
+}
+
 /** One board from its power-on, with its past. It knows nothing of the wall clock. */
 export class Session {
   readonly uno: Uno;
@@ -29,6 +38,7 @@ export class Session {
   private readonly history: History;
   private readonly hands: Hands;
   private readonly cutListeners: ((ticks: number) => void)[] = [];
+  private readonly followers: Follower[] = [];
   private crashTicks: number | undefined;
 
   /** `build` may wrap the board in a link, and keep that. The seed is that of `masterbrain test`. */
@@ -83,6 +93,10 @@ export class Session {
     this.cutListeners.push(listener);
   }
 
+  addFollower(follower: Follower): void {
+    this.followers.push(follower);
+  }
+
   give(input: Input): void {
     this.hands.hold(input);
     if (this.isInPast) this.cut();
@@ -98,15 +112,37 @@ export class Session {
     if (this.hasCrashed) this.crashTicks = uno.ticks;
     history.forgetBefore(this.earliestTicks);
     this.printout.forgetBefore(this.earliestTicks);
+    for (const follower of this.followers) follower.ran();
     return uno.wasPaused;
   }
 
   seek(ticks: number): void {
     const { history } = this;
-    history.present = this.presentTicks;
-    history.seek(Math.max(this.earliestTicks, ticks));
-    // A crash can take no time, and so come just after the last moment.
-    if (this.uno.ticks === this.crashTicks && !this.isInPast) history.run(this.crashTicks + 1);
+    this.travel(() => {
+      history.seek(Math.max(this.earliestTicks, ticks));
+      // A crash can take no time, and so come just after the last moment.
+      if (this.uno.ticks === this.crashTicks && !this.isInPast) history.run(this.crashTicks + 1);
+    });
+  }
+
+  /** Takes the board to a moment of its past, lets `action` run it on in silence, and puts it back as it was. */
+  replay(fromTicks: number, action: (run: (untilTicks: number) => void) => void): void {
+    const { history } = this;
+    this.travel(() =>
+      history.goAndReturn(() => {
+        history.seek(fromTicks);
+        action((untilTicks) => history.run(Math.min(untilTicks, history.present)));
+        // The next replay is likely to go on from here.
+        history.mark();
+      }),
+    );
+  }
+
+  private travel(move: () => void): void {
+    this.history.present = this.presentTicks;
+    for (const follower of this.followers) follower.leave();
+    move();
+    for (const follower of this.followers) follower.arrive();
   }
 
   private giveWhatIsDue(): void {
