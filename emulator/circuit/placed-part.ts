@@ -22,6 +22,8 @@ export type ControlSpec =
 export interface PlacedControl {
   spec: ControlSpec;
   readonly value: number | string;
+  /** Setting it makes something happen once, and its `value` means nothing. */
+  isAction?: true;
   /** The value must fit the spec. */
   set(value: number | string): void;
 }
@@ -163,6 +165,7 @@ export class PlacedPart implements Api.Part {
     this.controls.set(name, {
       spec: { ...range, initial: range.min, whole: true },
       value: range.min,
+      isAction: true,
       set: (value) => this.kernel.input(() => this.call(act, value as number)),
     });
   }

@@ -24,6 +24,8 @@ export interface BoardCalls {
 /** What a part declares as it is built. */
 export interface PartFacts {
   controls: Map<string, ControlSpec>;
+  /** The controls that make something happen each time that they are set, and keep no value. */
+  actions: string[];
   states: string[];
   hasPicture: boolean;
 }

@@ -19,6 +19,7 @@ const PUD = 0x10;
 export function factsOf({ controls, states, draw }: PlacedPart): PartFacts {
   return {
     controls: new Map([...controls].map(([name, { spec }]) => [name, spec])),
+    actions: [...controls].flatMap(([name, { isAction }]) => (isAction ? name : [])),
     states: [...states.keys()],
     hasPicture: draw !== undefined,
   };
