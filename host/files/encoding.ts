@@ -15,8 +15,11 @@ export function decodeUtf8OrAnsi(bytes: Uint8Array): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    return Buffer.from(bytes)
-      .toString('latin1')
+    // As UTF-16, each byte is the Latin-1 character of its value.
+    const wide = new Uint8Array(2 * bytes.length);
+    for (let i = 0; i < bytes.length; i++) wide[2 * i] = bytes[i];
+    return new TextDecoder('utf-16le')
+      .decode(wide)
       .replace(/[\x80-\x9f]/g, (character) => WINDOWS_1252[character.charCodeAt(0) - 0x80]);
   }
 }

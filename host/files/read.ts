@@ -1,10 +1,11 @@
 import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode, errorMessage, InputError } from '../errors.ts';
-import { count } from '../text.ts';
 import { claim } from './claims.ts';
+import { overLimit } from './sizes.ts';
 
-export const MIB = 1024 * 1024;
+export { MIB } from './sizes.ts';
+
 const CHUNK_BYTES = 64 * 1024;
 
 const CAUSES: Record<string, string> = {
@@ -26,11 +27,6 @@ export function fileProblem(error: unknown): string {
   return CAUSES[errorCode(error) ?? ''] ?? errorMessage(error);
 }
 
-/** Only for a refusal: the first number that is formatted makes Node load its locale data. */
-function inWords(bytes: number): string {
-  return bytes < MIB ? count(bytes, 'byte') : `${bytes / MIB} MiB`;
-}
-
 /** Reads a whole file, or refuses as soon as it proves longer than `limitBytes`, as a pipe or a device may. */
 export function readLimited(path: string, limitBytes: number): Uint8Array {
   const chunks: Uint8Array[] = [];
@@ -40,8 +36,7 @@ export function readLimited(path: string, limitBytes: number): Uint8Array {
     file = openSync(path, 'r');
     const { size } = fstatSync(file);
     for (let total = 0; ; ) {
-      if (Math.max(size, total) > limitBytes)
-        throw new Error(`it is larger than the limit of ${inWords(limitBytes)}`);
+      if (Math.max(size, total) > limitBytes) throw new Error(overLimit(limitBytes));
       const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
       const length = readSync(file, chunk);
       if (length === 0) return Buffer.concat(chunks);

@@ -3,7 +3,7 @@ import { findCircuit } from '../files/circuit/find.ts';
 import { loadFirmware } from '../files/firmware.ts';
 import { CoverageCollector } from '../tools/coverage-collector.ts';
 import type { Board, BootOptions, Coverage, CoverageOptions } from './api.d.ts';
-import { checkedBootOptions, checkedCoverageOptions, checkedPath } from './arguments.ts';
+import { checkedBootOptions, checkedCoverageOptions, checkedPath } from './boot-arguments.ts';
 import { Harness } from './harness.ts';
 
 /** A suite boots the same files again and again. */

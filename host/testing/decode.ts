@@ -2,8 +2,9 @@
  * A board's output as text. It is UTF-8, and a byte that is no part of a valid character stands for the
  * Latin-1 character of its value. Each character is settled by its own bytes, so junk never spoils its neighbours.
  */
-import { isUtf8 } from 'node:buffer';
 
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const REPLACEMENT = '\ufffd';
 const LONGEST_CHARACTER_BYTES = 4;
 const CONTINUATION = [0x80, 0xbf];
 /** These first bytes narrow the second, to rule out overlong forms, surrogates, and all past U+10FFFF. */
@@ -39,9 +40,10 @@ export function characterBoundary(bytes: Uint8Array, position: number): number {
   return position;
 }
 
-export function decode(bytes: Buffer): string {
-  if (isUtf8(bytes)) return bytes.toString();
-  const repaired = Buffer.allocUnsafe(2 * bytes.length);
+export function decode(bytes: Uint8Array): string {
+  const text = decoder.decode(bytes);
+  if (!text.includes(REPLACEMENT)) return text;
+  const repaired = new Uint8Array(2 * bytes.length);
   let end = 0;
   for (let at = 0; at < bytes.length; ) {
     const length = characterLength(bytes, at);
@@ -52,7 +54,7 @@ export function decode(bytes: Buffer): string {
       for (let i = 0; i < length; i++) repaired[end++] = bytes[at++];
     }
   }
-  return repaired.toString('utf8', 0, end);
+  return decoder.decode(repaired.subarray(0, end));
 }
 
 /** How many bytes lie behind `decode(bytes).slice(0, textLength)`. */

@@ -1,4 +1,4 @@
-import { types } from 'node:util';
+import { types } from '#platform';
 import type { Wanted } from './arguments.ts';
 import { Matcher } from './matcher.ts';
 import type { Output } from './output.ts';

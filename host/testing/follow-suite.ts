@@ -1,7 +1,7 @@
 import { FirmwareStopped, isHalt, LinkClosed } from '../link/link.ts';
 import { Failure, type Harness } from './harness.ts';
 import { OutOfTime } from './perform.ts';
-import { countOf, type Tally } from './tally.ts';
+import type { Tally } from './tally.ts';
 
 /** A test can print what looks like a summary, and a sketch can hold several suites. Either way, more follows. */
 const AFTER_SUMMARY_MS = 250;
@@ -55,5 +55,5 @@ export async function followSuite(board: Harness, tally: Tally, leftMs: () => nu
 /** `return UNITY_END();` exits with the number of failures, which is no news. */
 function isOrdinaryEnd(error: unknown, tally: Tally): boolean {
   if (error instanceof LinkClosed) return error.reason === 'lost';
-  return isHalt(error) || (error instanceof FirmwareStopped && countOf(tally.results, 'failed') > 0);
+  return isHalt(error) || (error instanceof FirmwareStopped && tally.hasFailedTest);
 }

@@ -1,4 +1,4 @@
-import { types } from 'node:util';
+import { types } from '#platform';
 import { describeActivity } from '../board/activity.ts';
 import { backtraceAdvice, backtraceLines, blamedLine, type FileAndLine, placeName } from '../board/places.ts';
 import type { EmulatorOptions } from '../board/power-on.ts';

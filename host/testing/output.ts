@@ -26,7 +26,7 @@ export class Output {
   /** Output was dropped before any wait had looked at it. */
   overflowed = false;
 
-  private buffer = Buffer.alloc(1024);
+  private buffer = new Uint8Array(1024);
   private start = 0;
   private examined = 0;
   private resetAt = 0;
@@ -74,7 +74,7 @@ export class Output {
   }
 
   restore({ bytes, start, unread, resetAt, stoppedAt }: OutputSnapshot): void {
-    this.buffer = Buffer.from(bytes);
+    this.buffer = new Uint8Array(bytes);
     this.start = start;
     this.end = start + bytes.length;
     this.resetAt = resetAt;
@@ -157,13 +157,13 @@ export class Output {
     return this.start + characterBoundary(this.slice(this.start, this.end), position - this.start);
   }
 
-  private consume(until: number): Buffer {
+  private consume(until: number): Uint8Array {
     const bytes = this.slice(this.unread, until);
     this.discard(until);
     return bytes;
   }
 
-  private slice(from: number, until: number): Buffer {
+  private slice(from: number, until: number): Uint8Array {
     return this.buffer.subarray(from - this.start, until - this.start);
   }
 
@@ -175,8 +175,8 @@ export class Output {
     const from = this.firstNeeded;
     const kept = this.slice(from, this.end);
     const wanted = Math.ceil(1.5 * (kept.length + extra));
-    if (wanted > this.buffer.length) this.buffer = Buffer.alloc(wanted);
-    kept.copy(this.buffer);
+    if (wanted > this.buffer.length) this.buffer = new Uint8Array(wanted);
+    this.buffer.set(kept);
     this.start = from;
   }
 }

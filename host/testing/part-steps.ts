@@ -1,9 +1,6 @@
 /** Reads the steps that set, read or photograph a part, and checks them against the diagram. */
-import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { LoadedDiagram } from '../board/diagram.ts';
 import { type PlacedPart, type StateValue, sampleParts } from '../board/parts.ts';
-import { claim, fileIdentity } from '../files/claims.ts';
 import { readState } from './part-calls.ts';
 import {
   controlRule,
@@ -100,12 +97,12 @@ function colour(value: YamlValue): string {
   return text;
 }
 
-export function screenshotStep(value: YamlValue, { diagram, folder }: StepContext): Action {
+export function screenshotStep(value: YamlValue, { diagram, pictures }: StepContext): Action {
   const members = value.members('take-screenshot', ['part-id', 'save-to', 'compare-with']);
   const id = members.get('part-id');
   const [saveTo, compareWith] = ['save-to', 'compare-with'].map((key) => {
     const name = members.get(key);
-    return name && picturePath(name, key, folder);
+    return name && pictures.locate(pictureName(name, key));
   });
   if (!id || !(saveTo || compareWith)) {
     throw value.error(
@@ -114,20 +111,14 @@ export function screenshotStep(value: YamlValue, { diagram, folder }: StepContex
   }
   const part = namedPart(id, diagram);
   requireScreen(part, refuseAt(id));
-  if (saveTo && compareWith && isSameFile(saveTo, compareWith))
+  if (saveTo && compareWith && pictures.isSameFile(saveTo, compareWith))
     throw value.error('save-to and compare-with are the same file, so the step could never fail.');
-  if (compareWith) claim(compareWith);
-  return { kind: 'take-screenshot', partId: part.id, saveTo, compareWith };
+  if (compareWith) pictures.claim(compareWith);
+  return { kind: 'take-screenshot', partId: part.id, saveTo, compareWith, pictures };
 }
 
-function picturePath(value: YamlValue, key: string, folder: string): string {
+function pictureName(value: YamlValue, key: string): string {
   const name = value.exactText(key).trim().replaceAll('\\', '/');
   if (name === '') throw value.error(`${key} needs the name of a PNG file.`);
-  // Wokwi puts even an absolute path under the scenario's folder.
-  const inFolder = join(folder, name);
-  return isAbsolute(name) && !existsSync(dirname(inFolder)) ? name : inFolder;
-}
-
-function isSameFile(a: string, b: string): boolean {
-  return resolve(a) === resolve(b) || (fileIdentity(a) !== undefined && fileIdentity(a) === fileIdentity(b));
+  return name;
 }

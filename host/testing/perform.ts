@@ -1,5 +1,4 @@
 import type { PlacedPart, StateValue } from '../board/parts.ts';
-import { writePng } from '../files/png.ts';
 import { checkedLevel } from './arguments.ts';
 import { measureSignal, waitForLevel, waitForState } from './edges.ts';
 import { Failure, type Harness, WaitTimedOut } from './harness.ts';
@@ -89,11 +88,11 @@ async function expectState(
 }
 
 function takeScreenshot(board: Harness, action: ActionOf<'take-screenshot'>): void {
-  const { partId, saveTo, compareWith } = action;
+  const { partId, saveTo, compareWith, pictures } = action;
   const picture = drawPart(partOf(board, action));
   // Compared first: on some disks, two names that differ in letter case are one file.
-  const problem = compareWith && screenshotProblem(partId, picture, compareWith);
-  if (saveTo) writePng(saveTo, picture);
+  const problem = compareWith && screenshotProblem(partId, picture, compareWith, pictures);
+  if (saveTo) pictures.write(saveTo, picture);
   if (problem) throw board.failure(problem);
 }
 

@@ -6,7 +6,7 @@ import { Failure, type Harness, quoted, WaitTimedOut } from './harness.ts';
 import { Matcher } from './matcher.ts';
 import { OutOfTime, perform } from './perform.ts';
 import type { Scenario, Step } from './scenario.ts';
-import { countOf, type Tally } from './tally.ts';
+import type { Tally } from './tally.ts';
 import { type ScreenshotRequest, TimedScreenshot } from './timed-screenshot.ts';
 
 /** The longest that a run goes on past its last expectation, to let the line end. */
@@ -29,6 +29,8 @@ export interface TestCase {
   timeoutMs: number;
   /** Ends the run early. Its reason is a UserError. */
   interruption: AbortSignal;
+  /** Told of each of the scenario's steps as it begins, counting from 0. */
+  onStep?: (index: number) => void;
 }
 
 export interface Verdict {
@@ -105,6 +107,7 @@ export class Run {
     for (const [index, step] of steps.entries()) {
       const { line, title } = step;
       this.step = { place: { file: path, line }, heading: `${path}:${line}: step ${index + 1}, ${title}\n` };
+      this.test.onStep?.(index);
       await this.take(step);
       this.test.interruption.throwIfAborted();
       this.refuseForbidden();
@@ -175,7 +178,7 @@ export class Run {
     const { board } = this;
     const { emulated, tally } = this.test;
     // A suite with a failed test may well exit with a status.
-    if (!emulated || (tally && countOf(tally.results, 'failed') > 0)) return;
+    if (!emulated || tally?.hasFailedTest) return;
     board.onOutput = () => {};
     try {
       await board.runUntil(() => undefined, LAST_LOOK_TICKS / board.emulator.uno.ticksPerMs);

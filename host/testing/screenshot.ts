@@ -1,11 +1,11 @@
 /** A part's picture: as the library gives it, and as a step saves and compares it. */
-import { existsSync } from 'node:fs';
+import { encodePng, writePng } from '#platform';
 import type { Picture } from '../board/parts.ts';
 import { errorMessage } from '../errors.ts';
-import { encodePng, readPng, writePng } from '../files/png.ts';
 import { count } from '../text.ts';
 import type { Screenshot } from './api.d.ts';
 import { checkedSavePath, refusal } from './arguments.ts';
+import type { PictureStore } from './picture-store.ts';
 
 const OPAQUE = 0xff;
 const DIFFERENT = [0xff, 0, 0xff, OPAQUE];
@@ -32,11 +32,16 @@ export function screenshotOf(picture: Picture): Screenshot {
 }
 
 /** What is wrong, if the picture is not the one in that file. The evidence is then saved beside the file. */
-export function screenshotProblem(partId: string, actual: Picture, path: string): string | undefined {
+export function screenshotProblem(
+  partId: string,
+  actual: Picture,
+  path: string,
+  pictures: PictureStore,
+): string | undefined {
   const save = (noun: string, suffix: string, picture: Picture): string => {
     const beside = `${path.replace(/\.png$/i, '')}.${suffix}.png`;
     try {
-      writePng(beside, picture);
+      pictures.write(beside, picture);
       return `${noun}: ${beside}`;
     } catch (error) {
       return errorMessage(error);
@@ -44,16 +49,16 @@ export function screenshotProblem(partId: string, actual: Picture, path: string)
   };
   const withActual = (problem: string): string => `${problem}\n${save('Actual picture', 'actual', actual)}`;
 
-  if (!existsSync(path))
-    return withActual(
-      `There is no ${path} to compare with. If the actual picture is right, give it that name.`,
-    );
-  let expected: Picture;
+  let expected: Picture | undefined;
   try {
-    expected = readPng(path);
+    expected = pictures.read(path);
   } catch (error) {
     return withActual(errorMessage(error));
   }
+  if (!expected)
+    return withActual(
+      `There is no ${path} to compare with. If the actual picture is right, give it that name.`,
+    );
   if (sizeOf(expected) !== sizeOf(actual))
     return withActual(
       `The screen of ${partId} is ${sizeOf(actual)} pixels, and ${path} is ${sizeOf(expected)}.`,
@@ -96,5 +101,6 @@ function sizeOf({ width, height }: Picture): string {
 /** With its alpha only if it is not opaque. */
 function colourAt({ data }: Picture, pixel: number): string {
   const at = pixel * 4;
-  return `#${Buffer.from(data.subarray(at, at + (data[at + 3] === OPAQUE ? 3 : 4))).toString('hex')}`;
+  const channels = data.subarray(at, at + (data[at + 3] === OPAQUE ? 3 : 4));
+  return `#${Array.from(channels, (channel) => channel.toString(16).padStart(2, '0')).join('')}`;
 }

@@ -25,7 +25,7 @@ export function takeSnapshot(link: EmulatedLink, output: Output): Contents {
 
 export function restoreSnapshot(snapshot: unknown, link: EmulatedLink, output: Output): void {
   if (!isSnapshot(snapshot)) throw new InputError('restore takes what snapshot() returned.');
-  if (Buffer.compare(snapshot.firmware, link.options.firmware.flash) !== 0) {
+  if (!isSame(snapshot.firmware, link.options.firmware.flash)) {
     throw new InputError('That snapshot is of a board with other firmware.');
   }
   if (snapshot.clockHz !== link.uno.kernel.hertz)
@@ -34,6 +34,12 @@ export function restoreSnapshot(snapshot: unknown, link: EmulatedLink, output: O
     throw new InputError('That snapshot is of a board with another diagram.');
   link.restore(snapshot.link);
   output.restore(snapshot.output);
+}
+
+function isSame(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }
 
 function isSnapshot(value: unknown): value is Contents {

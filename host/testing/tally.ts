@@ -56,6 +56,10 @@ export class Tally {
     return this.dialect.title;
   }
 
+  get hasFailedTest(): boolean {
+    return countOf(this.results, 'failed') > 0;
+  }
+
   get runningTest(): string | undefined {
     return this.dialect.runningTest?.(this.lineText());
   }
@@ -91,7 +95,7 @@ export class Tally {
   }
 
   private lineText(): string {
-    return stripVTControlCharacters(decode(Buffer.from(this.line)));
+    return stripVTControlCharacters(decode(new Uint8Array(this.line)));
   }
 
   private read(line: string): void {

@@ -1,8 +1,8 @@
 /** The screenshot that `--screenshot-part` and `--screenshot-time` ask for. */
+import { writePng } from '#platform';
 import type { LoadedDiagram } from '../board/diagram.ts';
 import { sampleParts } from '../board/parts.ts';
 import { InputError } from '../errors.ts';
-import { writePng } from '../files/png.ts';
 import type { Harness } from './harness.ts';
 import { drawPart } from './part-calls.ts';
 import { findPart, memberOf, type Refuse, requireScreen } from './part-names.ts';

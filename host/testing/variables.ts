@@ -1,5 +1,5 @@
-import { inspect } from 'node:util';
 import { closest } from 'fastest-levenshtein';
+import { inspect } from '#platform';
 import type { Variable } from '../board/debug-info.ts';
 import type { Firmware } from '../board/firmware.ts';
 import { InputError } from '../errors.ts';
@@ -86,7 +86,7 @@ function typeFor({ name, bytes }: Variable, given: unknown): VariableType {
 
 function textBeforeNul(bytes: Uint8Array): string {
   const end = bytes.indexOf(0);
-  return decode(Buffer.from(end < 0 ? bytes : bytes.subarray(0, end)));
+  return decode(end < 0 ? bytes : bytes.subarray(0, end));
 }
 
 function shown(value: unknown): string {

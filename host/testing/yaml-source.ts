@@ -1,6 +1,6 @@
 import { type Alias, isAlias, LineCounter, type Node, parseDocument, visit } from 'yaml';
 import { type InputError, lineError } from '../errors.ts';
-import { MIB } from '../files/read.ts';
+import { MIB } from '../files/sizes.ts';
 
 /** A small file can repeat a long value very many times. */
 const ALIASED_LIMIT_BYTES = 16 * MIB;

@@ -4,6 +4,7 @@ import { PNG } from 'pngjs';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { paintDigits } from '../../emulator/parts/lights/segment-picture.ts';
 import { boot } from '../../host/testing/boot.ts';
+import { diskPictures } from '../../host/testing/disk-pictures.ts';
 import { perform } from '../../host/testing/perform.ts';
 import { loadScenario } from '../../host/testing/scenario.ts';
 import { screenshotProblem } from '../../host/testing/screenshot.ts';
@@ -181,7 +182,7 @@ describe('take-screenshot', () => {
     const { write, path } = partProject();
     const problem = (actual, { width, height, data }) => {
       write('ref.png', PNG.sync.write({ width, height, data: Buffer.from(data) }));
-      return screenshotProblem('tm', actual, path('ref.png'));
+      return screenshotProblem('tm', actual, path('ref.png'), diskPictures('.'));
     };
     const digits = (second: number, colon = false) => paintDigits({ patterns: [0, second, 0, 0], colon });
     const eight = digits(0xff);

@@ -1,0 +1,21 @@
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { claim, fileIdentity } from '../files/claims.ts';
+import { readPng, writePng } from '../files/png.ts';
+import type { PictureStore } from './picture-store.ts';
+
+/** PNG files, for a scenario in this folder. */
+export function diskPictures(folder: string): PictureStore {
+  return {
+    locate(name) {
+      // Wokwi puts even an absolute path under the scenario's folder.
+      const inFolder = join(folder, name);
+      return isAbsolute(name) && !existsSync(dirname(inFolder)) ? name : inFolder;
+    },
+    isSameFile: (a, b) =>
+      resolve(a) === resolve(b) || (fileIdentity(a) !== undefined && fileIdentity(a) === fileIdentity(b)),
+    claim,
+    read: (path) => (existsSync(path) ? readPng(path) : undefined),
+    write: writePng,
+  };
+}

@@ -1,0 +1,76 @@
+import { InputError } from '../errors.ts';
+import { decodeText, tidyPasted } from '../files/encoding.ts';
+import { MIB } from '../files/sizes.ts';
+import { duration } from './quantities.ts';
+import type { Scenario, Step } from './scenario.ts';
+import { type Action, COMMANDS, type StepContext } from './steps.ts';
+import { YamlValue } from './yaml-value.ts';
+
+export const SCENARIO_LIMIT_BYTES = MIB;
+const FORMAT_VERSION = 1;
+
+/** Wokwi's other steps, and what each needs. */
+const UNSIMULATED: Record<string, string> = {
+  'expect-chip-output': 'a WebAssembly chip',
+  touch: 'a touch screen',
+  'touch-press': 'a touch screen',
+  'touch-move': 'a touch screen',
+  'touch-release': 'a touch screen',
+};
+const WAITING: Action['kind'][] = ['wait', 'expect-pin', 'expect-state'];
+
+/** Reads the contents of a scenario file, whose format is a superset of Wokwi's. */
+export function parseScenario(bytes: Uint8Array, path: string, context: StepContext): Scenario {
+  const text = decodeText(bytes);
+  if (text.trim() === '') throw new InputError(`${path} is empty.`);
+  const root = YamlValue.parse(tidyPasted(text), path);
+  const members = root.knownMembers('a scenario', ['steps', 'name', 'version', 'author', 'description']);
+  const version = members.get('version');
+  if (version && Number(version.text('the version')) !== FORMAT_VERSION) {
+    throw version.error(`only scenarios of version ${FORMAT_VERSION} can be read.`);
+  }
+  const steps = members.get('steps');
+  const items = steps?.list('steps') ?? [];
+  if (items.length === 0) {
+    throw (steps ?? root).error(['the scenario has no steps.', ...root.notes].join('\n'));
+  }
+
+  return {
+    path,
+    name: members.get('name')?.text('the name') || path,
+    steps: items.map((item) => readStep(item, context)),
+    notes: root.notes,
+  };
+}
+
+function readStep(item: YamlValue, context: StepContext): Step {
+  const { line } = item;
+  if (item.isText && item.text('a step').toLowerCase() === 'reset') {
+    return { line, title: 'reset', action: { kind: 'reset' }, timeoutMs: undefined };
+  }
+  const members = item.members(
+    'a step',
+    [...Object.keys(COMMANDS), 'name', 'timeout', ...Object.keys(UNSIMULATED)],
+    'step',
+  );
+  const commands = [...members].filter(([key]) => key !== 'name' && key !== 'timeout');
+  if (commands.length === 0) throw item.error('this step has no command.');
+  const [[command, value], second] = commands;
+  if (second)
+    throw second[1].error(`one step has two commands, ${command} and ${second[0]}. Put a dash before each.`);
+  if (command in UNSIMULATED)
+    throw value.error(`${command} needs ${UNSIMULATED[command]}, which is not simulated.`);
+
+  const action = COMMANDS[command](value, context);
+  const timeout = members.get('timeout');
+  if (timeout && !WAITING.includes(action.kind)) {
+    throw timeout.error(`${command} does not wait, so it takes no timeout.`);
+  }
+  const name = members.get('name')?.text('the name');
+  return {
+    line,
+    title: name ? `${name} (${command})` : command,
+    action,
+    timeoutMs: timeout && duration(timeout),
+  };
+}
