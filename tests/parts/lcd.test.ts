@@ -127,6 +127,23 @@ test('the cursor is a line, and blinks as a block', () => {
   expect(lcd.dots(1)).toBe(`${'##### '.repeat(7)}#####`);
 });
 
+test('`dots` has every dot, with custom characters and the cursor', () => {
+  const lcd = start();
+  lcd.send(CGRAM, '\x10\x08\x04\x02\x01\x00\x00\x1b', DDRAM | 0x40, 'T\x00', 0x0e);
+  const lines = lcd.get('lcd', 'dots').split('\n');
+  expect(lines.slice(0, 8)).toEqual(Array(8).fill('.'.repeat(80)));
+  expect(lines.slice(8).map((line) => line.match(/.{5}/g).slice(0, 3).join(' '))).toEqual([
+    '##### #.... .....',
+    '..#.. .#... .....',
+    '..#.. ..#.. .....',
+    '..#.. ...#. .....',
+    '..#.. ....# .....',
+    '..#.. ..... .....',
+    '..#.. ..... .....',
+    '..... ##.## #####',
+  ]);
+});
+
 test('the backlight follows its pins, or P3 of the expander', () => {
   const backlight = (lcd) => [lcd.get('lcd', 'backlight'), lcd.picture('lcd').data[13 * 4 + 1] > 128];
   expect(backlight(start('4 bits', { moreWires: 'uno:5V lcd:A, uno:GND lcd:K' }))).toEqual([1, true]);

@@ -10,6 +10,8 @@ const I2C_PINS = ['GND', 'VCC', 'SDA', 'SCL'];
 
 const CUSTOM_CODES = 16;
 const CURSOR_ROW = 7;
+const CELL_WIDTH = 5;
+const CELL_HEIGHT = 8;
 
 const COLORS = new Map([
   ['black', '#000000'],
@@ -60,11 +62,20 @@ function characterLcd(type: string, columns: number, rows: number): PartDefiniti
         return (dots & 1) === 1;
       }
 
+      function dotsOf(line: number): string {
+        const [row, y] = [Math.floor(line / CELL_HEIGHT), line % CELL_HEIGHT];
+        let dots = '';
+        for (let column = 0; column < columns; column++)
+          for (let x = 0; x < CELL_WIDTH; x++) dots += hasDot(column, row, x, y) ? '#' : '.';
+        return dots;
+      }
+
       part.onPowerUp(() => {
         supply.on = true;
       });
       part.state('text', () => Array.from({ length: rows }, (_, row) => textOf(row)).join('\n'));
       part.state('backlight', () => Number(isLit()));
+      part.state('dots', () => Array.from({ length: rows * CELL_HEIGHT }, (_, y) => dotsOf(y)).join('\n'));
       part.screenshot(() => drawLcd({ columns, rows, ink, background, isLit: isLit(), hasDot }));
     },
   });
