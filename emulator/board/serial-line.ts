@@ -69,6 +69,11 @@ export class SerialLine {
     return this.input.length;
   }
 
+  /** When the latest byte to the chip ends, or has ended. Undefined before the first. */
+  get lastInputTime(): number | undefined {
+    return this.state.freeTime || undefined;
+  }
+
   put(bytes: Uint8Array): void {
     // A copy, which the caller cannot change before a replay.
     const kept = this.kernel.onInput ? Uint8Array.from(bytes) : bytes;

@@ -63,6 +63,8 @@ export interface Frame {
   pins: PinFrame[];
   parts: Map<string, PartFrame>;
   output: OutputChange;
+  /** The USB bridge has just passed a byte from the chip, or to it, as its TX and RX LEDs tell. */
+  traffic: { isSending: boolean; isReceiving: boolean };
   crash: Problem | undefined;
   /** Every warning of this life, oldest first. */
   warnings: Problem[];

@@ -15,6 +15,8 @@ const PORTS = [
   { firstPin: 0, pins: 8, direction: REGISTERS.DDRD, output: REGISTERS.PORTD },
 ];
 const PUD = 0x10;
+/** A byte is over too soon to be seen, so its LED stays lit for this long. */
+const TRAFFIC_MS = 50;
 
 export function factsOf({ controls, states, draw }: PlacedPart): PartFacts {
   return {
@@ -49,6 +51,10 @@ export class Frames {
       pins: Array.from({ length: AREF_PIN }, (_, pin) => pinFrame(uno, pin)),
       parts,
       output: session.printout.takeChange(),
+      traffic: {
+        isSending: isRecent(uno, session.printout.lastSentTicks),
+        isReceiving: isRecent(uno, uno.serial.lastInputTime),
+      },
       crash: session.crash,
       warnings: session.warnings,
     };
@@ -82,6 +88,10 @@ function isSame(a: Uint8Array, b: Uint8Array): boolean {
   if (left.length !== right.length) return false;
   for (let i = 0; i < left.length; i++) if (left[i] !== right[i]) return false;
   return true;
+}
+
+function isRecent(uno: Uno, ticks: number | undefined): boolean {
+  return ticks !== undefined && uno.ticks - ticks < TRAFFIC_MS * uno.ticksPerMs;
 }
 
 function pinFrame(uno: Uno, pin: number): PinFrame {

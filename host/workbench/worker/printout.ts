@@ -27,6 +27,12 @@ export class Printout {
     };
   }
 
+  /** When the latest byte up to the board's moment was sent. */
+  get lastSentTicks(): number | undefined {
+    const place = this.endAt(this.uno.ticks) - 1;
+    return place < this.start ? undefined : this.pageOf(place).ticks[place % PAGE_BYTES];
+  }
+
   /** From the last change to the board's moment. */
   takeChange(): OutputChange {
     const { toldEnd = -1 } = this;
