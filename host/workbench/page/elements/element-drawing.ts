@@ -1,6 +1,25 @@
 import type { Drawing, Subject } from '../circuit/drawing.ts';
+import { BOARDS } from './boards.ts';
+import { BUTTONS } from './buttons.ts';
+import { DISPLAYS } from './displays.tsx';
+import { Figure } from './figure.ts';
+import { KNOBS } from './knobs.ts';
+import { LIGHTS } from './lights.ts';
+import { MOVERS } from './movers.ts';
+import { PIXELS } from './pixels.tsx';
+import { STILL_PARTS } from './still-parts.ts';
+
+const PAINTERS = new Map(
+  [BOARDS, LIGHTS, PIXELS, DISPLAYS, BUTTONS, KNOBS, MOVERS, STILL_PARTS].flatMap((kind) =>
+    Object.entries(kind),
+  ),
+);
 
 /** Undefined for a part that `@wokwi/elements` lacks. */
-export function elementDrawing(_subject: Subject): Drawing | undefined {
-  return undefined;
+export function elementDrawing(subject: Subject): Drawing | undefined {
+  const paint = PAINTERS.get(subject.part.type);
+  if (!paint) return undefined;
+  const figure = new Figure(subject);
+  paint(figure, figure.looks);
+  return figure;
 }

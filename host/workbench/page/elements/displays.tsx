@@ -1,0 +1,131 @@
+import { SevenSegmentElement } from '@wokwi/elements/dist/esm/7segment-element.js';
+import { ILI9341Element } from '@wokwi/elements/dist/esm/ili9341-element.js';
+import { LCD1602Element } from '@wokwi/elements/dist/esm/lcd1602-element.js';
+import { LCD2004Element } from '@wokwi/elements/dist/esm/lcd2004-element.js';
+import { SSD1306Element } from '@wokwi/elements/dist/esm/ssd1306-element.js';
+import { fontOfCells, quarterTurn } from './dots.ts';
+import { inMm, type Painter, type Painters, PX_PER_MM } from './figure.ts';
+import { ownArt } from './own-art.tsx';
+import { addScreen, imageOf } from './screen.ts';
+import type { Sight } from './sight.ts';
+
+const SEGMENTS = [...'ABCDEFG.'];
+const GLASS_COLOURS = new Map([
+  ['green', '#6cb201'],
+  ['blue', '#000eff'],
+]);
+/** The element knows only those two colours of glass. */
+const GLASS_CSS = 'svg > rect:nth-of-type(3) { fill: var(--glass) }';
+/** The element's own canvas is left blank, under ours. */
+const SCREEN_CSS = 'svg { display: block } canvas { display: none }';
+const OLED_PINS_MM = { GND: 10.1, VCC: 12.6, SCL: 15.1, SDA: 17.7 };
+
+/** On one line, with a box for each custom character. */
+const textOf = (sight: Sight): string =>
+  sight
+    .text('text')
+    .replace(/\s+/g, ' ')
+    .replace(/\p{Cc}/gu, '□')
+    .trim() || 'blank';
+
+function characterLcd(Element: new () => LCD1602Element): Painter {
+  return (figure, looks) => {
+    const properties = { pins: looks.choice('pins', ['full', 'i2c']), color: looks.colour('color', 'black') };
+    const lcd = figure.draw(new Element(), properties, GLASS_CSS);
+    const glass = looks.colour('background', 'green');
+    lcd.style.setProperty('--glass', GLASS_COLOURS.get(glass) ?? glass);
+    lcd.characters = Array.from({ length: lcd.cols * lcd.rows }, (_, cell) => cell);
+    figure.watch(
+      (sight) => sight.text('dots'),
+      (dots) => {
+        lcd.font = fontOfCells(dots, lcd.cols, lcd.rows);
+      },
+    );
+    figure.follow((sight) => {
+      lcd.backlight = sight.number('backlight') > 0;
+    });
+    figure.describe(textOf);
+  };
+}
+
+export const DISPLAYS: Painters = {
+  'wokwi-lcd1602': characterLcd(LCD1602Element),
+  'wokwi-lcd2004': characterLcd(LCD2004Element),
+
+  'wokwi-7segment'(figure, looks) {
+    const properties = {
+      digits: looks.count('digits', 1, 4),
+      colon: looks.flag('colon'),
+      color: looks.colour('color', 'red'),
+      offColor: looks.colour('offColor', '#444'),
+      pins: looks.choice('pins', ['top', 'extend', 'none']),
+    };
+    const display = figure.draw(new SevenSegmentElement(), properties, 'svg > rect { fill: var(--face) }');
+    display.style.setProperty('--face', looks.colour('background', 'black'));
+    if (display.digits === 1) figure.aliasPins({ COM: 'COM.1' });
+    figure.watch(
+      (sight) => sight.list('segments').join(),
+      (digits) => {
+        display.values = digits
+          .split(',')
+          .flatMap((lit) => SEGMENTS.map((each) => Number(lit.includes(each))));
+      },
+    );
+    figure.follow((sight) => {
+      display.colonValue = sight.text('text').includes(':');
+    });
+    figure.describe(textOf);
+  },
+
+  'wokwi-ssd1306'(figure) {
+    figure.draw(new SSD1306Element(), {}, SCREEN_CSS);
+    addScreen(figure, [11.4, 26, 128, 64]);
+    figure.describe((sight) => `OLED display, ${sight.onOrOff()}`);
+  },
+
+  /** The small module with four pins. The element is of a larger one, with eight. */
+  'board-ssd1306'(figure) {
+    const pins = Object.entries(OLED_PINS_MM);
+    const places = pins.map(([name, x]) => ({ name, x: x * PX_PER_MM, y: 1.71 * PX_PER_MM }));
+    const shapes = (
+      <g transform={`scale(${PX_PER_MM})`}>
+        <rect width="27.7" height="22.6" rx="1.2" fill="#025caf" />
+        {[2, 25.7].flatMap((x) =>
+          [2, 20.6].map((y) => (
+            <circle
+              key={`${x} ${y}`}
+              cx={x}
+              cy={y}
+              r="1"
+              fill="#59340a"
+              stroke="#be9b72"
+              stroke-width="0.3"
+            />
+          )),
+        )}
+        <rect x="0.8" y="4.6" width="26.1" height="14.2" rx="0.3" fill="#1a1a1a" />
+        {pins.map(([name, x]) => (
+          <g key={name}>
+            <circle cx={x} cy="1.71" r="0.65" fill="#333" stroke="#c8c8c8" stroke-width="0.4" />
+            <text x={x} y="3.9" font-size="1.1" text-anchor="middle" fill="#fff">
+              {name}
+            </text>
+          </g>
+        ))}
+      </g>
+    );
+    figure.draw(ownArt(27.7 * PX_PER_MM, 22.6 * PX_PER_MM, places, shapes));
+    addScreen(figure, inMm(1.46, 5.27, 24.8, 12.4));
+    figure.describe((sight) => `OLED display, ${sight.onOrOff()}`);
+  },
+
+  'wokwi-ili9341'(figure, looks) {
+    figure.draw(new ILI9341Element(), {}, SCREEN_CSS);
+    // A wide picture has been turned to be read, and then flipped. The panel itself stays where it is.
+    const isClockwise = looks.flag('flipHorizontal') === looks.flag('flipVertical');
+    addScreen(figure, [8, 28, 159, 212], (picture) =>
+      imageOf(picture.width > picture.height ? quarterTurn(picture, isClockwise) : picture),
+    );
+    figure.describe((sight) => `TFT display, ${sight.onOrOff()}`);
+  },
+};

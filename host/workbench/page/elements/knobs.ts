@@ -1,0 +1,143 @@
+import { AnalogJoystickElement } from '@wokwi/elements/dist/esm/analog-joystick-element.js';
+import { KY040Element } from '@wokwi/elements/dist/esm/ky-040-element.js';
+import { PotentiometerElement } from '@wokwi/elements/dist/esm/potentiometer-element.js';
+import { SlidePotentiometerElement } from '@wokwi/elements/dist/esm/slide-potentiometer-element.js';
+import { SHORTEST_PRESS_MS } from '../circuit/drawing.ts';
+import { around, type Box, create, type Figure, inMm, type Painters } from './figure.ts';
+import { addPushButton, onDrag, slider } from './handles.ts';
+import { Hold } from './hold.ts';
+import { clamp } from './looks.ts';
+
+const POSITION_STEP = 0.01;
+const TILT_STEP = 0.05;
+/** From one end stop to the other. */
+const KNOB_DEGREES = 270;
+/** So near the middle of a knob, as a share of its radius, a pointer points nowhere. */
+const KNOB_HUB = 0.12;
+/** A stick is right over once the pointer is this far towards its rim. */
+const FULL_TILT = 0.75;
+const DEGREES_PER_DETENT = 18;
+
+/** A joystick's x grows to the left, as its HORZ voltage does. */
+const TILT_KEYS = [
+  { key: 'ArrowLeft', axis: 'x', tilt: 1 },
+  { key: 'ArrowRight', axis: 'x', tilt: -1 },
+  { key: 'ArrowUp', axis: 'y', tilt: 1 },
+  { key: 'ArrowDown', axis: 'y', tilt: -1 },
+] as const;
+const TURN_KEYS = new Map(Object.entries({ ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }));
+const TURN_BUTTONS: { name: string; detents: number; box: Box }[] = [
+  { name: 'turn clockwise', detents: 1, box: [6, 2, 24, 26] },
+  { name: 'turn anticlockwise', detents: -1, box: [6, 29, 24, 26] },
+];
+
+const rounded = (level: number): number => Math.round(level * 1000) / 1000 || 0;
+
+/** A round surface for a pointer, which holds the sliders that keys and screen readers work. */
+function addDial(figure: Figure, control: string, box: Box, sliders: HTMLInputElement[]): HTMLElement {
+  const dial = figure.addOperable(create('div', 'round dial'), box, control);
+  dial.append(...sliders);
+  // Or the press would take the focus away again, as the dial itself cannot have it.
+  dial.addEventListener('mousedown', (event) => event.preventDefault());
+  return dial;
+}
+
+function focusOnPress(surface: HTMLElement, target: HTMLElement): void {
+  surface.addEventListener('pointerdown', () => target.focus({ preventScroll: true }));
+}
+
+export const KNOBS: Painters = {
+  'wokwi-potentiometer'(figure) {
+    const art = figure.draw(new PotentiometerElement(), { max: 1 });
+    const { input, set } = slider(figure, 'position', figure.name, 0, POSITION_STEP);
+    const box = inMm(...around(9.91, 8.18, 8));
+    const dial = addDial(figure, 'position', box, [input]);
+    focusOnPress(dial, input);
+    // It is counted on past the end stops, so that a drag across the gap between them does not jump to the other.
+    let degrees: number | undefined;
+    onDrag(
+      dial,
+      box,
+      ({ x, y }) => {
+        if (Math.hypot(x, y) < KNOB_HUB) return;
+        const pointed = (Math.atan2(x, -y) * 180) / Math.PI;
+        const turns = Math.round(((degrees ?? pointed) - pointed) / 360);
+        degrees = clamp(pointed + 360 * turns, -KNOB_DEGREES, KNOB_DEGREES);
+        set(rounded(clamp(0.5 + degrees / KNOB_DEGREES, 0, 1)));
+      },
+      () => {
+        degrees = undefined;
+      },
+    );
+    figure.follow((sight) => {
+      art.value = sight.level('position');
+    });
+  },
+
+  'wokwi-slide-potentiometer'(figure, looks) {
+    const travelMm = looks.number('travelLength', 30, 5, 200);
+    const art = figure.draw(new SlidePotentiometerElement(), { travelLength: travelMm, max: 1 });
+    const { input } = slider(figure, 'position', figure.name, 0, POSITION_STEP);
+    // The style sheet makes the thumb as wide as the art's grip, which is 12 mm.
+    figure.addOperable(input, inMm(6.5, 5, travelMm + 12, 19), 'position');
+    figure.follow((sight) => {
+      art.value = sight.level('position');
+    });
+  },
+
+  /** A pointer or an arrow key tilts it until let go. Its two sliders leave it tilted. */
+  'wokwi-analog-joystick'(figure) {
+    const art = figure.draw(new AnalogJoystickElement(), {}, '#knob { transition: none !important }');
+    const [x, y] = ['x', 'y'].map((axis) => slider(figure, axis, `${figure.name} ${axis}`, -1, TILT_STEP));
+    x.input.dir = 'rtl';
+    const box = inMm(...around(13.6, 13.6, 12));
+    const dial = addDial(figure, 'x', box, [x.input, y.input]);
+    const tiltAt = (offset: number): number => rounded(clamp(-offset / FULL_TILT, -1, 1));
+    onDrag(
+      dial,
+      box,
+      (to) => {
+        x.set(tiltAt(to.x));
+        y.set(tiltAt(to.y));
+      },
+      () => {
+        for (const axis of ['x', 'y']) figure.set(axis, 0, SHORTEST_PRESS_MS);
+      },
+    );
+
+    const { button } = addPushButton(figure, `${figure.name} press`, inMm(...around(13.6, 13.6, 3)));
+    button.classList.add('marked');
+    focusOnPress(dial, button);
+    const heldTilts = { x: 0, y: 0 };
+    for (const { key, axis, tilt } of TILT_KEYS) {
+      const hold = new Hold((isDown) => {
+        heldTilts[axis] += isDown ? tilt : -tilt;
+        figure.set(axis, heldTilts[axis], SHORTEST_PRESS_MS);
+      });
+      button.addEventListener('keydown', (event) => event.key === key && hold.byKey(event, button));
+    }
+    figure.follow((sight) => {
+      art.xValue = sight.level('x');
+      art.yValue = sight.level('y');
+    });
+  },
+
+  'wokwi-ky-040'(figure) {
+    const art = figure.draw(new KY040Element());
+    for (const { name, detents, box } of TURN_BUTTONS) {
+      const button = figure.addOperable(create('button', 'key', `${figure.name} ${name}`), box, 'turn');
+      button.addEventListener('click', () => figure.set('turn', detents));
+    }
+    addPushButton(figure, `${figure.name} press`, around(38, 28.5, 11));
+    figure.element.addEventListener('keydown', (event) => {
+      const detents = TURN_KEYS.get(event.key);
+      if (detents === undefined) return;
+      event.preventDefault();
+      event.stopPropagation();
+      figure.set('turn', detents);
+    });
+    figure.follow((sight) => {
+      art.angle = sight.number('position') * DEGREES_PER_DETENT;
+    });
+  },
+};

@@ -1,0 +1,47 @@
+const LONGEST_TEXT = 80;
+/** A name, hex digits, or a function of plain numbers: nothing that could name a URL or a variable. */
+const COLOUR = /^([a-z]+|#[\da-f]+|(rgb|hsl)a?\([\d\s.,%/]+\))$/i;
+const MULTIPLIERS: Record<string, number> = { '': 1, k: 1e3, K: 1e3, M: 1e6 };
+
+/** A part's attributes, which anybody may have written. One that is missing or will not do gives the default. */
+export class Looks {
+  constructor(private readonly attributes: Record<string, string>) {}
+
+  /** Only ever to be shown as text, or compared. */
+  text(name: string): string {
+    return Object.hasOwn(this.attributes, name) ? this.attributes[name].slice(0, LONGEST_TEXT) : '';
+  }
+
+  flag(name: string): boolean {
+    return !/^(|0|false)$/i.test(this.text(name).trim());
+  }
+
+  /** The first choice is the default. */
+  choice<const Choice extends string>(name: string, choices: readonly Choice[]): Choice {
+    const text = this.text(name).trim().toLowerCase();
+    return choices.find((choice) => choice.toLowerCase() === text) ?? choices[0];
+  }
+
+  colour(name: string, byDefault: string): string {
+    const text = this.text(name).trim().toLowerCase();
+    return COLOUR.test(text) && CSS.supports('color', text) ? text : byDefault;
+  }
+
+  /** It may be written as on a resistor: `4.7k`, `4k7` or `4,700 Ω`. */
+  number(name: string, byDefault: number, min: number, max: number): number {
+    const plain = this.text(name)
+      .replace(/\s|Ω|ohms?|(?<=[1-9]\d*),(?=\d{3}\b)/gi, '')
+      .replace(',', '.');
+    const [, digits, prefix, decimals] = /^(.+?)([kKM]?)((?<=[kKM])\d*)?$/.exec(plain) ?? [];
+    const value = Number(decimals ? `${digits}.${decimals}` : digits) * MULTIPLIERS[prefix];
+    return Number.isNaN(value) ? byDefault : clamp(value, min, max);
+  }
+
+  count(name: string, byDefault: number, max: number): number {
+    return Math.floor(this.number(name, byDefault, 1, max));
+  }
+}
+
+export function clamp(value: number, min: number, max: number): number {
+  return Math.min(max, Math.max(min, value));
+}

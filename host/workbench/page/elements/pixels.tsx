@@ -1,0 +1,169 @@
+import { LEDRingElement } from '@wokwi/elements/dist/esm/led-ring-element.js';
+import { NeoPixelElement } from '@wokwi/elements/dist/esm/neopixel-element.js';
+import { NeopixelMatrixElement } from '@wokwi/elements/dist/esm/neopixel-matrix-element.js';
+import { asSeen, coloursOfGrid, type Rgb } from './dots.ts';
+import type { Box, Figure, Painter, Painters } from './figure.ts';
+import type { Looks } from './looks.ts';
+import { ownArt } from './own-art.tsx';
+import { addScreen } from './screen.ts';
+
+const MOST_PIXELS = 4096;
+const MOST_ROWS = 256;
+/** The matrix element has four blurred shapes for each pixel. A larger matrix is drawn as a panel. */
+const MOST_BLURRED_PIXELS = 256;
+const PITCH_PX = { 5050: 23, 3535: 16, 2020: 9 };
+const PIN_PITCH_PX = 9.6;
+/** An unlit pixel is still to be seen on its black board. */
+const UNLIT_LEVEL = 38;
+const BLACK = '#000000';
+const POWER_ALIASES = { VCC: 'VDD', GND: 'VSS' };
+
+interface Grid {
+  columns: number;
+  rows: number;
+}
+
+function gridOf(looks: Looks): Grid {
+  const rows = looks.count('rows', 8, MOST_ROWS);
+  return { rows, columns: looks.count('cols', 8, Math.floor(MOST_PIXELS / rows)) };
+}
+
+const pitchOf = (looks: Looks): number => PITCH_PX[looks.choice('pixelSize', ['5050', '3535', '2020'])];
+
+function describePixels(figure: Figure): void {
+  figure.describe((sight) => {
+    const pixels = sight.list('pixels');
+    const lit = pixels.filter((colour) => colour !== BLACK);
+    if (pixels.length === 1) return lit.length === 1 ? `on, ${lit[0]}` : 'off';
+    return `${lit.length} of ${pixels.length} pixels lit`;
+  });
+}
+
+/** Tells `paint` of each pixel that has changed. The picture, unlike the state, has a serpentine matrix in order. */
+function followPixels(
+  figure: Figure,
+  { columns, rows }: Grid,
+  paint: (index: number, seen: Rgb) => void,
+): void {
+  let last: Rgb[] = [];
+  figure.watch(
+    ({ picture }) => picture,
+    (picture) => {
+      const colours = picture ? coloursOfGrid(picture, columns, rows) : [];
+      colours.forEach((colour, index) => {
+        if (colour.some((level, channel) => level !== last[index]?.[channel])) paint(index, asSeen(colour));
+      });
+      last = colours;
+    },
+  );
+  describePixels(figure);
+}
+
+/** One canvas, with a pixel for each LED and a mask for their shape. */
+function addLeds(figure: Figure, { columns, rows }: Grid, left: number, top: number): void {
+  const { looks } = figure;
+  const pitch = pitchOf(looks);
+  const brightness = looks.number('brightness', looks.number('matrixBrightness', 1, 0, 255), 0, 255);
+  const box: Box = [left, top, columns * pitch, rows * pitch];
+  const image = new ImageData(columns, rows);
+  const canvas = addScreen(figure, box, (picture) => {
+    coloursOfGrid(picture, columns, rows).forEach((colour, index) => {
+      const levels = asSeen(colour, brightness).map((level) => UNLIT_LEVEL + (255 - UNLIT_LEVEL) * level);
+      image.data.set([...levels, 255], index * 4);
+    });
+    return image;
+  });
+  canvas.classList.add('figure-leds', looks.choice('pixelShape', ['circle', 'square']));
+  canvas.style.maskSize = `${pitch}px ${pitch}px`;
+  figure.aliasPins(POWER_ALIASES);
+  describePixels(figure);
+}
+
+const panel: Painter = (figure, looks) => {
+  const grid = gridOf(looks);
+  const [width, height] = [grid.columns, grid.rows].map((count) => count * pitchOf(looks) + 8);
+  const pins = ['DIN', 'VDD', 'VSS', 'DOUT'].map((name, index) => ({
+    name,
+    x: width / 2 + (index - 1.5) * PIN_PITCH_PX,
+    y: height + 10,
+  }));
+  const shapes = [
+    pins.map(({ name, x }) => <rect key={name} x={x - 1} y={height} width="2" height="11" fill="#aaa" />),
+    <rect
+      key="board"
+      x="0.5"
+      y="0.5"
+      width={width - 1}
+      height={height - 1}
+      rx="3"
+      fill="#111"
+      stroke="#444"
+    />,
+  ];
+  figure.draw(ownArt(width, height + 11, pins, shapes));
+  addLeds(figure, grid, 4, 4);
+};
+
+export const PIXELS: Painters = {
+  'wokwi-led-matrix': panel,
+  'wokwi-neopixel-canvas': panel,
+
+  'wokwi-neopixel'(figure) {
+    const pixel = figure.draw(new NeoPixelElement());
+    figure.aliasPins(POWER_ALIASES);
+    followPixels(figure, { columns: 1, rows: 1 }, (_, [r, g, b]) => Object.assign(pixel, { r, g, b }));
+  },
+
+  'wokwi-led-ring'(figure, looks) {
+    const ring = figure.draw(new LEDRingElement(), {
+      pixels: looks.count('pixels', 16, MOST_PIXELS),
+      pixelSpacing: looks.number('pixelSpacing', 0, 0, 20),
+      background: looks.colour('background', '#363'),
+    });
+    followPixels(figure, { columns: ring.pixels, rows: 1 }, (index, [r, g, b]) =>
+      ring.setPixel(index, { r, g, b }),
+    );
+  },
+
+  'wokwi-neopixel-matrix'(figure, looks) {
+    const grid = gridOf(looks);
+    const { columns, rows } = grid;
+    if (columns * rows > MOST_BLURRED_PIXELS) return panel(figure, looks);
+    const matrix = figure.draw(new NeopixelMatrixElement(), {
+      rows,
+      cols: columns,
+      rowSpacing: looks.number('rowSpacing', 1, 0, 20),
+      colSpacing: looks.number('colSpacing', 1, 0, 20),
+      blurLight: looks.flag('blurLight'),
+    });
+    figure.aliasPins({ VDD: 'VCC', VSS: 'GND' });
+    followPixels(figure, grid, (index, [r, g, b]) =>
+      matrix.setPixel(Math.floor(index / columns), index % columns, { r, g, b }),
+    );
+  },
+
+  'wokwi-led-strip'(figure, looks) {
+    const columns = looks.count('pixels', 8, MOST_PIXELS);
+    const pitch = pitchOf(looks);
+    const [width, height] = [columns * pitch + 16, 36];
+    const end = (names: string[], x: number) => names.map((name, row) => ({ name, x, y: 9 * (row + 1) }));
+    const pins = [...end(['VDD', 'DIN', 'VSS'], 0), ...end(['VDD.2', 'DOUT', 'VSS.2'], width)];
+    const shapes = [
+      pins.map(({ name, x, y }) => (
+        <rect key={name} x={x && x - 6} y={y - 1} width="6" height="2" fill="#aaa" />
+      )),
+      <rect
+        key="board"
+        x="6"
+        y="0.5"
+        width={width - 12}
+        height={height - 1}
+        rx="3"
+        fill="#111"
+        stroke="#444"
+      />,
+    ];
+    figure.draw(ownArt(width, height, pins, shapes));
+    addLeds(figure, { columns, rows: 1 }, 8, (height - pitch) / 2);
+  },
+};
