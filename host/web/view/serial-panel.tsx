@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { printable } from '../../text.ts';
 import { hasWebSerial } from '../connections.ts';
 import type { Table } from '../table.ts';
+import { SerialMonitor } from './serial-monitor.tsx';
 
 const BOARD_NAMES = { emulated: 'Emulated ATmega328P', connecting: 'Connectingâ€¦', real: 'Your Arduino' };
 
@@ -10,7 +11,6 @@ const BOARD_NAMES = { emulated: 'Emulated ATmega328P', connecting: 'Connectingâ€
 export function SerialPanel({ table }: { table: Table }): JSX.Element {
   const { log, board } = table.state;
   const lines = useRef<HTMLDivElement>(null);
-  const input = useRef<HTMLInputElement>(null);
   const showLastLine = (): void => lines.current?.scrollTo(0, lines.current.scrollHeight);
   useLayoutEffect(showLastLine, [log]);
   // On a wide screen the log has what height the other cards leave, so a review shrinks it.
@@ -21,41 +21,21 @@ export function SerialPanel({ table }: { table: Table }): JSX.Element {
   }, []);
   // A command can change the height of the board, which moves this panel.
   useLayoutEffect(() => {
-    const form = input.current?.form;
-    if (form?.contains(document.activeElement)) form.scrollIntoView({ block: 'nearest' });
+    document.activeElement?.closest('.serial form')?.scrollIntoView({ block: 'nearest' });
   });
 
-  const send = (event: Event): void => {
-    event.preventDefault();
-    if (!input.current) return;
-    void table.send(input.current.value);
-    input.current.value = '';
-  };
-
   return (
-    <section class="serial card" aria-label="Serial monitor">
-      <h2>
-        Serial monitor <span class="aside">{BOARD_NAMES[board]}</span>
-      </h2>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard has to be able to scroll it */}
-      <div class="log" ref={lines} role="log" aria-label="Conversation" aria-live="off" tabIndex={0}>
-        {log.map(({ direction, line }, index) => (
-          <div key={index} class={direction}>
-            {`${direction === 'sent' ? '> ' : ''}${printable(line)}`}
-          </div>
-        ))}
-      </div>
-      <form class="line" onSubmit={send}>
-        <input
-          ref={input}
-          aria-label="Serial input"
-          placeholder="Try help"
-          autocomplete="off"
-          autocapitalize="off"
-          spellcheck={false}
-        />
-        <button type="submit">Send</button>
-      </form>
+    <SerialMonitor
+      aside={BOARD_NAMES[board]}
+      log={lines}
+      lines={log.map(({ direction, line }, index) => (
+        <div key={index} class={direction}>
+          {`${direction === 'sent' ? '> ' : ''}${printable(line)}`}
+        </div>
+      ))}
+      placeholder="Try help"
+      onSend={(line) => table.send(line)}
+    >
       {hasWebSerial && (
         <button
           type="button"
@@ -65,6 +45,6 @@ export function SerialPanel({ table }: { table: Table }): JSX.Element {
           {board === 'real' ? 'Disconnect' : 'Connect a board'}
         </button>
       )}
-    </section>
+    </SerialMonitor>
   );
 }
