@@ -1,0 +1,85 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { utf8 } from '../../../text.ts';
+import { SerialMonitor } from '../../../web/view/serial-monitor.tsx';
+import type { Bench } from '../bench.ts';
+import { InputHistory } from './input-history.ts';
+import { LogView } from './log-view.ts';
+import type { Transcript } from './transcript.ts';
+
+const LINE_ENDINGS = {
+  none: { name: 'None', text: '' },
+  lf: { name: 'LF', text: '\n' },
+  cr: { name: 'CR', text: '\r' },
+  crlf: { name: 'CRLF', text: '\r\n' },
+};
+type LineEnding = keyof typeof LINE_ENDINGS;
+
+export function MonitorPanel({ bench, transcript }: { bench: Bench; transcript: Transcript }): JSX.Element {
+  const log = useRef<HTMLDivElement>(null);
+  const view = useRef<LogView | undefined>(undefined);
+  const [isHeld, setHeld] = useState(false);
+  const [history] = useState(() => new InputHistory());
+  const [chosenEnding, chooseEnding] = useState<LineEnding | undefined>(undefined);
+  const ending = chosenEnding ?? bench.project.circuit?.newline ?? 'lf';
+
+  useLayoutEffect(() => {
+    if (log.current) view.current = new LogView(log.current, transcript, setHeld);
+    return () => view.current?.close();
+  }, [transcript]);
+
+  const send = (line: string): void => {
+    const bytes = utf8(line + LINE_ENDINGS[ending].text);
+    if (bytes.length > 0) bench.tell('input', { kind: 'serial', bytes });
+    history.add(line);
+    view.current?.followEnd();
+  };
+  const recall = (event: KeyboardEvent): void => {
+    if ((event.key !== 'ArrowUp' && event.key !== 'ArrowDown') || event.isComposing) return;
+    event.preventDefault();
+    const input = event.target as HTMLInputElement;
+    input.value = history.recall(event.key === 'ArrowUp' ? 1 : -1, input.value);
+  };
+  const followEnd = (): void => {
+    view.current?.followEnd();
+    // The button is about to go.
+    log.current?.focus();
+  };
+
+  return (
+    <SerialMonitor
+      log={log}
+      placeholder="Send to the board"
+      onSend={send}
+      onKeyDown={recall}
+      options={
+        <select
+          aria-label="Line ending"
+          title="Line ending"
+          value={ending}
+          onChange={({ currentTarget }) => chooseEnding(currentTarget.value as LineEnding)}
+        >
+          {Object.entries(LINE_ENDINGS).map(([value, { name }]) => (
+            <option key={value} value={value}>
+              {name}
+            </option>
+          ))}
+        </select>
+      }
+    >
+      {isHeld && (
+        <button type="button" class="serial-follow primary" onClick={followEnd}>
+          Follow the output
+        </button>
+      )}
+      <button
+        type="button"
+        class="serial-clear"
+        aria-label="Clear the output"
+        onClick={() => transcript.clear()}
+      >
+        Clear
+      </button>
+    </SerialMonitor>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useErrorBoundary, useLayoutEffect, useRef } from 'preact/hooks';
+import { errorMessage } from '../../../errors.ts';
+import type { Bench } from '../bench.ts';
+
+interface Props {
+  name: string;
+  bench: Bench;
+  children: ComponentChildren;
+}
+
+/** A panel that throws leaves a message in its place, and the others go on. The next build tries it again. */
+export function Guard({ name, bench, children }: Props): JSX.Element {
+  const failedOn = useRef<Bench | undefined>(undefined);
+  const [error, retry] = useErrorBoundary((thrown) => {
+    failedOn.current = bench;
+    console.error(thrown);
+  });
+  useLayoutEffect(() => {
+    if (error && failedOn.current !== bench) retry();
+  });
+
+  if (!error) return <>{children}</>;
+  return (
+    <div class="notice">
+      <p role="alert">
+        The {name} has stopped working: {errorMessage(error)}
+      </p>
+      <button type="button" aria-label={`Try again: ${name}`} onClick={retry}>
+        Try again
+      </button>
+    </div>
+  );
+}

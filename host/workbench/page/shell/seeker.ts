@@ -1,0 +1,52 @@
+import { errorMessage } from '../../../errors.ts';
+import type { Bench } from '../bench.ts';
+
+/** Moves a board about its past. A drag asks faster than the board can follow, so only the latest wish waits. */
+export class Seeker {
+  private wantedMs: number | undefined;
+  private seeking: Promise<void> | undefined;
+  private wasRunning = false;
+
+  constructor(private readonly bench: Bench) {}
+
+  /** Where the board is, or is on its way to. */
+  get timeMs(): number {
+    const { timeMs, earliestMs, presentMs } = this.bench.frame;
+    return Math.min(presentMs, Math.max(earliestMs, this.wantedMs ?? timeMs));
+  }
+
+  seek(timeMs: number): void {
+    const { frame } = this.bench;
+    if (this.wantedMs === undefined && frame.timeMs >= frame.presentMs) this.wasRunning = !frame.isPaused;
+    this.wantedMs = timeMs;
+    this.seeking ??= this.follow();
+  }
+
+  /** It runs on from there if it was running when it left. */
+  async returnToPresent(): Promise<void> {
+    this.seek(Number.POSITIVE_INFINITY);
+    if (this.wasRunning) await this.setPaused(false);
+  }
+
+  /** After any seek that is on its way, since that would pause the board again. */
+  async setPaused(isPaused: boolean): Promise<void> {
+    await this.seeking;
+    this.bench.tell('setPaused', isPaused);
+  }
+
+  /** Frames come in order with the other answers, so the first one after the last seek shows where it ended. */
+  noteFrame(): void {
+    if (!this.seeking) this.wantedMs = undefined;
+  }
+
+  private async follow(): Promise<void> {
+    const { bench } = this;
+    let askedMs: number | undefined;
+    while (this.wantedMs !== undefined && this.wantedMs !== askedMs) {
+      askedMs = this.wantedMs;
+      await bench.ask('seek', askedMs).catch((error) => bench.onError(errorMessage(error)));
+      bench.refresh();
+    }
+    this.seeking = undefined;
+  }
+}

@@ -1,0 +1,89 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { count } from '../../../text.ts';
+import type { Bench } from '../bench.ts';
+import { useFrame } from '../use-frame.ts';
+import { Seeker } from './seeker.ts';
+import { TimeSlider } from './time-slider.tsx';
+import { boardTime, conditionOf, lagOf, speedName } from './time-words.ts';
+
+const SPEEDS = [1, 1 / 2, 1 / 4, 1 / 10, 1 / 100, 1 / 1000, 1 / 10_000];
+const RESET_HINT = "Press the board's reset button. The sketch starts again, and time goes on.";
+const RESTART_HINT = 'Switch the whole circuit off and on. Time starts from zero, with no past.';
+
+export function TimeControls({ bench }: { bench: Bench }): JSX.Element {
+  const seeker = useMemo(() => new Seeker(bench), [bench]);
+  useLayoutEffect(() => bench.onFrame(() => seeker.noteFrame()), [bench, seeker]);
+  const slider = useRef<HTMLInputElement>(null);
+  const { isPaused, speed } = useFrame(bench, ({ isPaused, speed }) => ({ isPaused, speed }));
+
+  const returnToPresent = (): void => {
+    void seeker.returnToPresent();
+    // The button is about to go.
+    slider.current?.focus();
+  };
+
+  return (
+    <section class="time" aria-label="Time">
+      <div class="time-buttons">
+        <button type="button" class="primary" onClick={() => seeker.setPaused(!isPaused)}>
+          {isPaused ? 'Run' : 'Pause'}
+        </button>
+        <button type="button" title={RESET_HINT} onClick={() => bench.tell('input', { kind: 'reset' })}>
+          Reset
+        </button>
+        <button type="button" title={RESTART_HINT} onClick={() => bench.tell('restart')}>
+          Power cycle
+        </button>
+        <select
+          aria-label="Speed"
+          title="Slow motion"
+          value={speed}
+          onChange={({ currentTarget }) => bench.tell('setSpeed', Number(currentTarget.value))}
+        >
+          {SPEEDS.map((each) => (
+            <option key={each} value={each}>
+              {speedName(each)}
+            </option>
+          ))}
+        </select>
+      </div>
+      <div class="time-line">
+        <TimeSlider bench={bench} seeker={seeker} input={slider} />
+        <Clock bench={bench} />
+        <Condition bench={bench} onReturn={returnToPresent} />
+      </div>
+    </section>
+  );
+}
+
+/** A timer is not announced as it changes. */
+function Clock({ bench }: { bench: Bench }): JSX.Element {
+  return (
+    <div class="time-clock" role="timer" aria-label="Board time" title="Board time">
+      {useFrame(bench, ({ timeMs, speed }) => boardTime(timeMs, speed))}
+    </div>
+  );
+}
+
+function Condition({ bench, onReturn }: { bench: Bench; onReturn(): void }): JSX.Element {
+  const { condition, lag, isInPast, problems } = useFrame(bench, (frame) => ({
+    condition: conditionOf(frame),
+    lag: lagOf(frame),
+    isInPast: frame.timeMs < frame.presentMs,
+    problems: frame.warnings.length + (frame.crash ? 1 : 0),
+  }));
+  return (
+    <p class="time-condition aside">
+      <span role="status">
+        {condition} {problems > 0 && !isInPast && <a href="#problems">{count(problems, 'problem')}</a>}
+      </span>{' '}
+      {lag}{' '}
+      {isInPast && (
+        <button type="button" onClick={onReturn}>
+          Back to the present
+        </button>
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,65 @@
+import { errorMessage } from '../../../errors.ts';
+import type { Project, ProjectNews } from '../../project.ts';
+import type { Bench } from '../bench.ts';
+import { Transcript } from '../serial/transcript.ts';
+
+export interface WorkbenchState {
+  /** The latest build that has started. It stays on show while a later one is broken. */
+  bench?: Bench | undefined;
+  isBuilding?: boolean;
+  /** Why the project could not be built. */
+  buildFailure?: string | undefined;
+  /** Why its latest build could not be put on a board. */
+  startFailure?: string | undefined;
+  isServerGone?: boolean;
+  /** What went wrong with the board on show, until it is dismissed. */
+  error?: string | undefined;
+}
+
+/** Keeps the project's latest good build on a board. */
+export class Workbench {
+  state: WorkbenchState = {};
+  readonly transcript = new Transcript();
+  onChange: () => void = () => {};
+
+  private latest: Project | undefined;
+
+  constructor(private readonly open: (project: Project) => Promise<Bench>) {}
+
+  update(change: WorkbenchState): void {
+    this.state = { ...this.state, ...change };
+    this.onChange();
+  }
+
+  hear(news: ProjectNews): void {
+    const { kind } = news;
+    const change: WorkbenchState = { isBuilding: kind === 'building', isServerGone: kind === 'server-gone' };
+    if (kind === 'broken') change.buildFailure = news.message;
+    if (kind === 'ready' || kind === 'unchanged') change.buildFailure = undefined;
+    this.update(change);
+    if (kind === 'ready') void this.start(news.project);
+  }
+
+  private async start(project: Project): Promise<void> {
+    this.latest = project;
+    try {
+      const bench = await this.open(project);
+      if (project === this.latest) this.show(bench);
+      else bench.close();
+    } catch (error) {
+      if (project === this.latest) this.update({ startFailure: errorMessage(error) });
+    }
+  }
+
+  private show(bench: Bench): void {
+    const older = this.state.bench;
+    bench.onError = (error) => {
+      if (bench === this.state.bench && error !== this.state.error) this.update({ error });
+    };
+    // Each frame has only what is new, so none may be missed.
+    bench.onFrame(({ output }) => this.transcript.take(output));
+    if (older) bench.tell('setSpeed', older.frame.speed);
+    this.update({ bench, startFailure: undefined, error: undefined });
+    older?.close();
+  }
+}
