@@ -1,6 +1,113 @@
 import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Bench } from '../bench.ts';
+import { followGestures, pointIn, ZOOM_STEP } from './gestures.ts';
+import { Scene } from './scene.ts';
+import { type Transform, View } from './view.ts';
 
-export function CircuitPanel(_: { bench: Bench }): JSX.Element | null {
-  return null;
+/** How near a wire the pointer must be, on the screen. */
+const WIRE_REACH_PX = 4;
+/** With fewer of the screen's pixels to one of the diagram's, square pixels would lose whole lines of a display. */
+const CRISP_FROM_SCALE = 1.5;
+
+function applyTransform(stage: HTMLElement, { x, y, scale }: Transform): void {
+  stage.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+  stage.classList.toggle('is-large', scale * devicePixelRatio >= CRISP_FROM_SCALE);
+}
+
+export function CircuitPanel({ bench }: { bench: Bench }): JSX.Element {
+  const pane = useRef<HTMLDivElement>(null);
+  const stage = useRef<HTMLDivElement>(null);
+  const scene = useRef<Scene>(null);
+  const view = useMemo(
+    () => new View((transform) => stage.current && applyTransform(stage.current, transform)),
+    [],
+  );
+  const [tip, setTip] = useState('');
+
+  useLayoutEffect(() => {
+    const element = pane.current as HTMLElement;
+    followGestures(element, view);
+    const sizes = new ResizeObserver(([{ contentRect }]) => {
+      if (contentRect.width > 0) view.resize(contentRect);
+    });
+    sizes.observe(element);
+    return () => sizes.disconnect();
+  }, [view]);
+
+  useLayoutEffect(() => {
+    const opened = new Scene(stage.current as HTMLElement, bench, (bounds) => view.setBounds(bounds));
+    scene.current = opened;
+    setTip('');
+    return () => opened.close();
+  }, [bench, view]);
+
+  function pointAt(event: PointerEvent): void {
+    const point = view.toDiagram(pointIn(pane.current as HTMLElement, event));
+    const reachPx = WIRE_REACH_PX / view.transform.scale;
+    setTip(scene.current?.pointAt(point, reachPx, event.target as Element) ?? '');
+  }
+
+  function pointAway(): void {
+    scene.current?.pointAway();
+    setTip('');
+  }
+
+  return (
+    <section class="card circuit" aria-label="Circuit">
+      <div class="circuit-head">
+        <h2>Circuit</h2>
+        <button
+          type="button"
+          aria-label="Zoom out"
+          title="Zoom out (-)"
+          onClick={() => view.zoomBy(1 / ZOOM_STEP)}
+        >
+          −
+        </button>
+        <button type="button" aria-label="Zoom in" title="Zoom in (+)" onClick={() => view.zoomBy(ZOOM_STEP)}>
+          +
+        </button>
+        <button type="button" title="Show the whole circuit (0)" onClick={() => view.fit()}>
+          Fit
+        </button>
+      </div>
+      {/* biome-ignore lint/a11y/useSemanticElements: it is a window on a drawing, and no part of a form */}
+      <div
+        ref={pane}
+        class="circuit-pane"
+        role="group"
+        aria-label="Diagram"
+        aria-description="Arrow keys move it, plus and minus zoom, and 0 fits it."
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes keys, as a region that scrolls does
+        tabIndex={0}
+        onPointerDown={pointAt}
+        onPointerMove={(event) => event.buttons === 0 && pointAt(event)}
+        // A finger leaves as it lifts, and what it tapped should still be told.
+        onPointerLeave={(event) => event.pointerType !== 'touch' && pointAway()}
+        onPointerCancel={pointAway}
+      >
+        <div ref={stage} class="circuit-stage" />
+        {tip && <p class="circuit-tip">{tip}</p>}
+      </div>
+      {!bench.project.circuit && <PinKey />}
+    </section>
+  );
+}
+
+function PinKey(): JSX.Element {
+  const entry = (words: string, level: string, mode: string): JSX.Element => (
+    <span>
+      <span class="pin-level" data-level={level} data-mode={mode} aria-hidden="true" /> {words}
+    </span>
+  );
+  return (
+    <p class="aside pin-key">
+      {entry('high', 'high', 'input')}
+      {entry('low', 'low', 'input')}
+      {entry('floating', 'floating', 'input')}
+      {entry('output', 'high', 'output')}
+      <span>Press an input's tag to drive it.</span>
+    </p>
+  );
 }

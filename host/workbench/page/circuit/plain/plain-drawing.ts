@@ -1,0 +1,17 @@
+import type { Drawing, Subject } from '../drawing.ts';
+import { boxDrawing } from './box.tsx';
+import { BREADBOARDS } from './breadboards.tsx';
+import { DISPLAYS } from './displays.tsx';
+import { MODULES } from './modules.tsx';
+import { drawPlan } from './plan.tsx';
+import { SYMBOLS, textDrawing } from './symbols.tsx';
+
+/** For the parts that `@wokwi/elements` lacks, at Wokwi's sizes, so that a diagram's wires meet their pins. */
+export const PLANS = new Map(Object.entries({ ...BREADBOARDS, ...SYMBOLS, ...DISPLAYS, ...MODULES }));
+
+export function plainDrawing(subject: Subject): Drawing {
+  const { id, type, attributes } = subject.part;
+  if (type === 'wokwi-text') return textDrawing(attributes);
+  const plan = PLANS.get(type)?.(attributes);
+  return plan ? drawPlan(plan, id) : boxDrawing(subject);
+}

@@ -1,0 +1,158 @@
+/** A plain drawing is made from a plan, which is data. Lengths are CSS pixels, at 96 to the inch. */
+import { type ComponentChildren, type JSX, render } from 'preact';
+import type { PartFrame } from '../../../board-calls.ts';
+import type { Drawing, PinPlace } from '../drawing.ts';
+import { type Box, clamp, type Size } from '../geometry.ts';
+import { displayNamer, picturePainter } from '../picture.ts';
+
+/** Between a header's pins: a tenth of an inch. */
+export const PITCH = 9.6;
+
+export type Attributes = Record<string, string>;
+export type States = PartFrame['states'];
+
+export interface Plan extends Size {
+  /** What to call it. With none, its text is read out as it stands. */
+  title?: string;
+  pins: PinPlace[];
+  /** SVG. */
+  body: ComponentChildren;
+  /** More SVG, drawn again when a state changes. */
+  live?(states: States): ComponentChildren;
+  /** What a reader of the screen is told of `live`. */
+  says?(states: States): string;
+  screen?: Screen;
+}
+
+/** Where the part's picture goes. */
+export interface Screen extends Box {
+  /** For a picture in white on black: a colour that has been checked. */
+  tint?: string;
+  /** For a picture of separate LEDs. */
+  dots?: { pitch: number; shape: 'circle' | 'square' };
+}
+
+/** Plans by the part's type. */
+export type Plans = Record<string, (attributes: Attributes) => Plan>;
+
+export function pinsAcross(names: string[], x: number, y: number, pitch = PITCH): PinPlace[] {
+  return names.map((name, index) => ({ name, x: x + index * pitch, y }));
+}
+
+export function pinsDown(names: string[], x: number, y: number, pitch = PITCH): PinPlace[] {
+  return names.map((name, index) => ({ name, x, y: y + index * pitch }));
+}
+
+/** An attribute that counts something. */
+export function countOf(text: string | undefined, byDefault: number, most: number): number {
+  return clamp(Math.floor(Number(text)) || byDefault, 1, most);
+}
+
+/** Metal, from each pin by this step. */
+export function Legs({ pins, x = 0, y = 0 }: { pins: PinPlace[]; x?: number; y?: number }): JSX.Element {
+  return <path class="leg" d={pins.map((pin) => `M${pin.x} ${pin.y}l${x} ${y}`).join('')} />;
+}
+
+export function Pads({ pins }: { pins: PinPlace[] }): JSX.Element {
+  return (
+    <g class="pad">
+      {pins.map(({ name, x, y }) => (
+        <circle key={name} cx={x} cy={y} r={2.3} />
+      ))}
+    </g>
+  );
+}
+
+/** Each pin's name, this far from it: it starts there on the right, and ends there on the left. */
+export function PinNames({
+  pins,
+  x = 0,
+  y = 0,
+  size = 5,
+}: {
+  pins: PinPlace[];
+  x?: number;
+  y?: number;
+  size?: number;
+}): JSX.Element {
+  return (
+    <g font-size={size} text-anchor={x === 0 ? 'middle' : x > 0 ? 'start' : 'end'}>
+      {pins.map((pin) => (
+        <text key={pin.name} x={pin.x + x} y={pin.y + y}>
+          {pin.name.replace(/\.\d$/, '')}
+        </text>
+      ))}
+    </g>
+  );
+}
+
+export function Lamp({
+  x,
+  y,
+  isLit,
+  r = 2,
+}: {
+  x: number;
+  y: number;
+  isLit: boolean;
+  r?: number;
+}): JSX.Element {
+  return <circle class={isLit ? 'lamp is-lit' : 'lamp'} cx={x} cy={y} r={r} />;
+}
+
+function screenOf({ x, y, width, height, tint, dots }: Screen, canvas: HTMLCanvasElement): HTMLElement {
+  const screen = document.createElement('div');
+  screen.className = 'plain-screen';
+  Object.assign(screen.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  if (tint) {
+    screen.classList.add('is-tinted');
+    screen.style.backgroundColor = tint;
+  }
+  if (dots) {
+    screen.dataset.dots = dots.shape;
+    screen.style.setProperty('--pitch', `${dots.pitch}px`);
+  }
+  screen.append(canvas);
+  return screen;
+}
+
+export function drawPlan(plan: Plan, partId: string): Drawing {
+  const { width, height, title, screen, live, says } = plan;
+  const element = document.createElement('div');
+  element.className = 'plain';
+  const art = element.appendChild(document.createElement('div'));
+  const canvas = document.createElement('canvas');
+  const paint = picturePainter(canvas);
+  const rename = screen && displayNamer(element.appendChild(screenOf(screen, canvas)), partId);
+
+  function draw(states: States): void {
+    const name =
+      title && !screen ? [`${title} ${partId}`, says?.(states)].filter(Boolean).join(': ') : undefined;
+    const access = name
+      ? ({ role: 'img', 'aria-label': name } as const)
+      : { 'aria-hidden': title !== undefined };
+    render(
+      // biome-ignore lint/a11y/noSvgWithoutTitle: it is named, or hidden behind a named screen, or it is text
+      <svg width={width} height={height} {...access}>
+        {plan.body}
+        {live?.(states)}
+      </svg>,
+      art,
+    );
+  }
+
+  let drawnStates = '';
+  draw({});
+  return {
+    element,
+    pins: async () => plan.pins,
+    show(part) {
+      paint(part?.picture);
+      rename?.(part);
+      if (!live || !part) return;
+      const states = JSON.stringify(part.states);
+      if (states !== drawnStates) draw(part.states);
+      drawnStates = states;
+    },
+  };
+}
