@@ -1,5 +1,3 @@
-import type { LogFile } from '../files/log-file.ts';
-
 const BUFFER_CHARACTERS = 1 << 16;
 const LETTERS = 26;
 
@@ -18,7 +16,7 @@ export class VcdWriter {
   private failure: unknown;
 
   constructor(
-    private readonly file: LogFile,
+    private readonly file: { write(text: string): void },
     names: string[],
   ) {
     this.levels = names.map(() => 'x');
@@ -35,14 +33,14 @@ export class VcdWriter {
     ].join('\n');
   }
 
-  /** A time before the latest counts as the latest. */
-  set(signal: number, high: boolean, timeNs: number): void {
+  /** A time before the latest counts as the latest. Undefined is unknown. */
+  set(signal: number, high: boolean | undefined, timeNs: number): void {
     this.timeNs ??= timeNs;
     if (timeNs > this.timeNs) {
       this.writeChanges();
       this.timeNs = timeNs;
     }
-    this.levels[signal] = high ? '1' : '0';
+    this.levels[signal] = high === undefined ? 'x' : high ? '1' : '0';
   }
 
   /** A reader sees a level only if some time follows it. */

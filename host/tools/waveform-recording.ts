@@ -1,11 +1,9 @@
-import { FIRST_ANALOG_PIN, PIN_COUNT, type Uno } from '../../emulator/index.ts';
+import type { Uno } from '../../emulator/index.ts';
 import type { LogFile } from '../files/log-file.ts';
 import { VcdWriter } from './waveform-file.ts';
+import { analyzersOf, headerProbes, nsAt, type Probe, type Trigger } from './waveform-probes.ts';
 
-interface Channel {
-  name: string;
-  /** Undefined for a probe with no wire. */
-  net: Uno['pins']['nets'][number] | undefined;
+interface Channel extends Probe {
   high: boolean;
 }
 
@@ -13,7 +11,7 @@ interface Channel {
 interface Bank {
   channels: Channel[];
   firstSignal: number;
-  trigger: { mode: string; channel: number; high: boolean } | undefined;
+  trigger: Trigger | undefined;
   isRecording: boolean;
 }
 
@@ -40,7 +38,7 @@ export class Recording {
 
   end(): void {
     this.hasEnded = true;
-    this.writer.end(this.nsAt(this.uno.ticks));
+    this.writer.end(nsAt(this.uno, this.uno.ticks));
   }
 
   private noteEdge(bank: Bank, index: number, high: boolean, ticks: number): void {
@@ -50,7 +48,7 @@ export class Recording {
     bank.channels[index].high = high;
     if (index === trigger?.channel)
       bank.isRecording = high === trigger.high || (wasRecording && trigger.mode === 'edge');
-    if (wasRecording) this.writer.set(bank.firstSignal + index, high, this.nsAt(ticks));
+    if (wasRecording) this.writer.set(bank.firstSignal + index, high, nsAt(this.uno, ticks));
     else if (bank.isRecording) this.writeLevels(ticks);
   }
 
@@ -66,46 +64,19 @@ export class Recording {
     for (const { channels, firstSignal, isRecording } of this.banks) {
       if (!isRecording) continue;
       for (const [index, { high }] of channels.entries())
-        this.writer.set(firstSignal + index, high, this.nsAt(ticks));
+        this.writer.set(firstSignal + index, high, nsAt(this.uno, ticks));
     }
-  }
-
-  private nsAt(ticks: number): number {
-    return Math.round(ticks * (1e9 / this.uno.kernel.hertz));
   }
 }
 
 /** A bank for each logic analyser, or else one of the board's own pins. */
 function banksOf(uno: Uno): Bank[] {
-  const analyzers = [...uno.parts.values()].filter(
-    ({ states }) => states.has('channelNames') && states.has('triggerMode'),
-  );
-  if (analyzers.length > 0) {
-    return analyzers.map((part, index) => {
-      const state = (name: string): string => String(part.states.get(name)?.());
-      const prefix = analyzers.length > 1 ? `${part.id}.` : '';
-      const pins = part.pinNames.names;
-      const channels = state('channelNames')
-        .split(',')
-        .map((name, channel) => ({ name: prefix + name, net: part.netOf(pins[channel]), high: false }));
-      const mode = state('triggerMode');
-      const trigger = {
-        mode,
-        channel: pins.indexOf(state('triggerPin')),
-        high: state('triggerLevel') === 'high',
-      };
-      return {
-        channels,
-        firstSignal: index * channels.length,
-        trigger: mode === 'off' ? undefined : trigger,
-        isRecording: mode === 'off',
-      };
-    });
-  }
-  const channels = uno.pins.nets.slice(0, PIN_COUNT).map((net, pin) => ({
-    name: pin < FIRST_ANALOG_PIN ? `D${pin}` : `A${pin - FIRST_ANALOG_PIN}`,
-    net,
-    high: false,
+  const analyzers = analyzersOf(uno);
+  const groups = analyzers.length > 0 ? analyzers : [{ probes: headerProbes(uno), trigger: undefined }];
+  return groups.map(({ probes, trigger }, index) => ({
+    channels: probes.map((probe) => ({ ...probe, high: false })),
+    firstSignal: index * probes.length,
+    trigger,
+    isRecording: trigger === undefined,
   }));
-  return [{ channels, firstSignal: 0, trigger: undefined, isRecording: true }];
 }

@@ -1,6 +1,107 @@
 import type { JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { errorMessage } from '../../../errors.ts';
 import type { Bench } from '../bench.ts';
+import { download } from '../download.ts';
+import { PinChooser } from './pin-chooser.tsx';
+import { Scope } from './scope.ts';
+import { HINT_ID, TraceCanvas } from './trace-canvas.tsx';
+import { duration } from './wording.ts';
 
-export function SignalsPanel(_: { bench: Bench }): JSX.Element | null {
-  return null;
+export function SignalsPanel({ bench }: { bench: Bench }): JSX.Element {
+  const scope = useScope(bench);
+  const { view, lanes, signals, choices, tooBusy } = scope;
+  const isEmpty = lanes.length === 0;
+  const leftOut = signals.filter(({ id }) => tooBusy.includes(id) && !choices.has(id));
+  const button = (label: string, symbol: string, act: () => void, isPossible = true): JSX.Element => (
+    <button type="button" aria-label={label} title={label} aria-disabled={!isPossible} onClick={act}>
+      {symbol}
+    </button>
+  );
+  return (
+    <section class="card signals" aria-label="Signals">
+      <h2>
+        Signals {!isEmpty && <span class="aside">{duration(Number(view.spanMs.toPrecision(3)))} across</span>}
+      </h2>
+      {!isEmpty && (
+        <>
+          <div class="trace-tools">
+            {button('Zoom the trace out', '−', () => scope.zoomStep('out'), view.canZoomOut)}
+            {button('Zoom the trace in', '+', () => scope.zoomStep('in'), view.canZoomIn)}
+            {button('Previous edge', '‹', () => scope.stepToEdge(-1))}
+            {button('Next edge', '›', () => scope.stepToEdge(1))}
+            <button
+              type="button"
+              title="Keep the board's time in view"
+              aria-pressed={view.isFollowing}
+              onClick={() => (view.isFollowing ? scope.hold() : scope.follow())}
+            >
+              Follow
+            </button>
+            <button type="button" class="trace-download" onClick={() => downloadDump(bench)}>
+              Download VCD
+            </button>
+          </div>
+          <TraceCanvas scope={scope} lanes={lanes} />
+          <Readout scope={scope} />
+        </>
+      )}
+      {isEmpty && signals.length > 0 && <p class="aside">Choose a pin to see its trace.</p>}
+      {leftOut.length > 0 && (
+        <p class="aside">
+          Left out, as busy enough to slow the board: {leftOut.map(({ name }) => name).join(', ')}. You can
+          still choose {leftOut.length > 1 ? 'them' : 'it'}.
+        </p>
+      )}
+      <PinChooser signals={signals} chosen={lanes} onChoose={(id, isOn) => scope.choose(id, isOn)} />
+    </section>
+  );
+}
+
+/** The hint keeps its room under the reading, so that the page does not jump as the pointer comes and goes. */
+function Readout({ scope: { readout, isReadoutSteady } }: { scope: Scope }): JSX.Element {
+  return (
+    <div class="trace-readout">
+      <p aria-live={isReadoutSteady ? 'polite' : 'off'}>{readout}</p>
+      <p id={HINT_ID} class="aside" style={{ visibility: readout ? 'hidden' : 'visible' }}>
+        Point at a pulse or tap it to measure it. Drag to pan, and pinch to zoom.{' '}
+        <span class="keys">
+          Ctrl and the wheel zoom too. Keys: ← → edges, ↑ ↓ pins, + − zoom, Shift ← → pan, End follows.
+        </span>
+      </p>
+    </div>
+  );
+}
+
+/** The scope hears of every frame, but the component is drawn again only if what it shows has changed. */
+function useScope(bench: Bench): Scope {
+  const [scope] = useState(() => new Scope(bench));
+  const [, redraw] = useState({});
+  useLayoutEffect(() => {
+    let drawn: unknown[] = [];
+    scope.onChange = () => {
+      const { signals, choices, tooBusy, readout, isReadoutSteady, view } = scope;
+      const shown = [
+        signals,
+        choices,
+        tooBusy.join(),
+        readout,
+        isReadoutSteady,
+        view.spanMs,
+        view.isFollowing,
+      ];
+      if (shown.some((value, index) => value !== drawn[index])) redraw({});
+      drawn = shown;
+    };
+    return scope.attach(bench);
+  }, [scope, bench]);
+  return scope;
+}
+
+async function downloadDump(bench: Bench): Promise<void> {
+  try {
+    download(`${bench.project.name.replace(/\.(hex|elf|ino)$/i, '')}.vcd`, await bench.ask('dumpSignals'));
+  } catch (error) {
+    bench.onError(errorMessage(error));
+  }
 }
