@@ -1,6 +1,38 @@
 import type { JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
 import type { Bench } from '../bench.ts';
+import { ControlRow } from './control-row.tsx';
+import { listControls } from './listing.ts';
+import { PinsTable } from './pins-table.tsx';
 
-export function ControlsPanel(_: { bench: Bench }): JSX.Element | null {
-  return null;
+/** The inputs that cannot be given by touching the circuit: what its sensors sense, and voltages on the board's pins. */
+export function ControlsPanel({ bench }: { bench: Bench }): JSX.Element {
+  const { circuit } = bench.project;
+  const parts = useMemo(() => listControls(circuit?.parts ?? [], bench.parts), [bench]);
+  const [hasOpenedPins, setHasOpenedPins] = useState<boolean>();
+  const showsPins = hasOpenedPins ?? !circuit;
+  const hasControls = parts.length > 0;
+  const PinsHeading = hasControls ? 'h3' : 'h2';
+
+  return (
+    <section class="controls card" aria-label={hasControls ? 'Controls' : 'Pins'}>
+      {hasControls && <h2>Controls</h2>}
+      {parts.map(({ id, type, controls }) => (
+        <fieldset key={id}>
+          <legend>
+            {id} <span class="aside">{type.replace(/^(wokwi|board)-/, '')}</span>
+          </legend>
+          {controls.map((control) => (
+            <ControlRow key={control.name} bench={bench} {...control} />
+          ))}
+        </fieldset>
+      ))}
+      <details open={showsPins} onToggle={(event) => setHasOpenedPins(event.currentTarget.open)}>
+        <summary>
+          <PinsHeading>Pins</PinsHeading>
+        </summary>
+        {showsPins && <PinsTable bench={bench} />}
+      </details>
+    </section>
+  );
 }

@@ -1,0 +1,37 @@
+import type { DrawnPart } from '../../../board/layout.ts';
+import type { ControlSpec } from '../../../board/plain-types.ts';
+import type { PartFacts } from '../../board-calls.ts';
+import { isOperated } from '../elements/operated.ts';
+import { type Quantity, quantityOf } from './quantities.ts';
+
+export interface ListedControl<Spec = ControlSpec> {
+  partId: string;
+  name: string;
+  spec: Spec;
+  isAction: boolean;
+  quantity: Quantity;
+}
+
+export interface ListedPart {
+  id: string;
+  type: string;
+  controls: ListedControl[];
+}
+
+/** The controls that no drawing offers, by part, in the diagram's order. */
+export function listControls(parts: DrawnPart[], facts: Map<string, PartFacts>): ListedPart[] {
+  return parts.flatMap(({ id, type, isHidden }) => {
+    const declared = facts.get(id);
+    if (!declared) return [];
+    const controls = [...declared.controls]
+      .filter(([name]) => isHidden || !isOperated(type, name))
+      .map(([name, spec]) => ({
+        partId: id,
+        name,
+        spec,
+        isAction: declared.actions.includes(name),
+        quantity: quantityOf(type, name),
+      }));
+    return controls.length > 0 ? { id, type, controls } : [];
+  });
+}

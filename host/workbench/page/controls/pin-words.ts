@@ -1,0 +1,29 @@
+import type { BoardKind } from '../../../board/plain-types.ts';
+import type { PinFrame } from '../../board-calls.ts';
+
+export const HIGH_VOLTS = 5;
+
+const DIGITAL_PINS = 14;
+const ANALOG_PINS: Record<BoardKind, number> = { uno: 6, nano: 8 };
+
+export interface HeaderPin {
+  /** Its place in a frame's `pins`. */
+  pin: number;
+  name: string;
+  isAnalog: boolean;
+}
+
+export function headerPins(kind: BoardKind): HeaderPin[] {
+  return Array.from({ length: DIGITAL_PINS + ANALOG_PINS[kind] }, (_, pin) => {
+    const isAnalog = pin >= DIGITAL_PINS;
+    return { pin, name: isAnalog ? `A${pin - DIGITAL_PINS}` : `D${pin}`, isAnalog };
+  });
+}
+
+/** A voltage between the rails is given as it is. */
+export function levelOf({ volts }: PinFrame): string {
+  if (volts === undefined) return 'floating';
+  const shown = volts.toFixed(2);
+  if (Number(shown) === 0) return 'low';
+  return Number(shown) === HIGH_VOLTS ? 'high' : `${shown} V`;
+}

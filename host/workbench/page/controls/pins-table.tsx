@@ -1,0 +1,95 @@
+import type { JSX } from 'preact';
+import type { Bench } from '../bench.ts';
+import { useFrame } from '../use-frame.ts';
+import { type HeaderPin, HIGH_VOLTS, headerPins, levelOf } from './pin-words.ts';
+import { useNumberBox } from './use-number-box.tsx';
+import { useSetting } from './use-setting.ts';
+
+type PinProps = HeaderPin & { bench: Bench };
+
+const DRIVES = [
+  { word: 'low', volts: 0 },
+  { word: 'high', volts: HIGH_VOLTS },
+  { word: 'free', volts: undefined },
+];
+
+/** What each of the board's pins is doing, and a way to drive it from outside. */
+export function PinsTable({ bench }: { bench: Bench }): JSX.Element {
+  return (
+    <table class="pins-table">
+      <thead>
+        <tr>
+          <th scope="col">Pin</th>
+          <th scope="col">Mode</th>
+          <th scope="col">Level</th>
+          <th scope="col">Drive an input</th>
+        </tr>
+      </thead>
+      <tbody>
+        {headerPins(bench.project.circuit?.boardKind ?? 'uno').map((pin) => (
+          <PinRow key={pin.name} bench={bench} {...pin} />
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function PinRow(props: PinProps): JSX.Element {
+  const { bench, pin, name, isAnalog } = props;
+  const [applied, apply] = useSetting(
+    bench,
+    ({ pins }) => pins[pin].appliedVolts,
+    (volts) => ({ kind: 'pin', pin, volts }),
+  );
+  const { box, complaint } = useNumberBox({
+    label: `Drive ${name} at a voltage`,
+    subject: `The voltage on ${name}`,
+    range: { min: 0, max: HIGH_VOLTS },
+    step: 0.1,
+    placeholder: 'V',
+    value: applied,
+    onValue: apply,
+    onEmpty: () => apply(undefined),
+  });
+  return (
+    <>
+      <tr>
+        <th scope="row">{name}</th>
+        <Reading {...props} />
+        <td>
+          <div class="drives">
+            {DRIVES.map(({ word, volts }) => (
+              <label key={word}>
+                <input
+                  type="radio"
+                  name={`drive-${name}`}
+                  aria-label={`${name} ${word}`}
+                  checked={applied === volts}
+                  onChange={() => apply(volts)}
+                />
+                {word}
+              </label>
+            ))}
+            {isAnalog && box}
+          </div>
+        </td>
+      </tr>
+      {complaint && (
+        <tr>
+          <td colSpan={4}>{complaint}</td>
+        </tr>
+      )}
+    </>
+  );
+}
+
+/** Apart from its row, since a busy pin changes with every frame. */
+function Reading({ bench, pin }: PinProps): JSX.Element {
+  const [mode, level] = useFrame(bench, ({ pins }) => [pins[pin].mode, levelOf(pins[pin])]);
+  return (
+    <>
+      <td>{mode}</td>
+      <td data-level={level}>{level}</td>
+    </>
+  );
+}

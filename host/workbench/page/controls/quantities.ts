@@ -1,0 +1,37 @@
+/** How to present the built-in parts' controls. A part of the user's own says nothing of its units. */
+export interface Quantity {
+  unit?: string;
+  /** The stretch of a huge range that a slider covers. None suits a number that is only a name. */
+  slider?: [min: number, max: number] | 'none';
+  step?: number;
+}
+
+const CELSIUS: Quantity = { unit: '°C', step: 0.5 };
+const ACCELERATION: Quantity = { unit: 'g', slider: [-2, 2] };
+const ROTATION: Quantity = { unit: '°/s', slider: [-250, 250] };
+
+const QUANTITIES = new Map<string, Quantity>([
+  ['board-bmp180 pressure', { unit: 'Pa' }],
+  ['board-bmp180 temperature', CELSIUS],
+  ['board-ds18b20 temperature', CELSIUS],
+  ['wokwi-dht22 humidity', { unit: '%' }],
+  ['wokwi-dht22 temperature', CELSIUS],
+  ['wokwi-ds18b20 temperature', CELSIUS],
+  ['wokwi-hc-sr04 distance', { unit: 'cm', slider: [2, 400] }],
+  ['wokwi-hx711 load', { unit: 'kg', slider: [0, 50] }],
+  ['wokwi-ir-receiver address', { slider: 'none' }],
+  ['wokwi-ky-040 turn', { unit: 'detents' }],
+  ['wokwi-mpu6050 accelX', ACCELERATION],
+  ['wokwi-mpu6050 accelY', ACCELERATION],
+  ['wokwi-mpu6050 accelZ', ACCELERATION],
+  ['wokwi-mpu6050 rotationX', ROTATION],
+  ['wokwi-mpu6050 rotationY', ROTATION],
+  ['wokwi-mpu6050 rotationZ', ROTATION],
+  ['wokwi-mpu6050 temperature', CELSIUS],
+  ['wokwi-ntc-temperature-sensor temperature', CELSIUS],
+  ['wokwi-photoresistor-sensor lux', { unit: 'lx' }],
+]);
+
+export function quantityOf(type: string, control: string): Quantity {
+  return QUANTITIES.get(`${type} ${control}`) ?? {};
+}
