@@ -108,6 +108,15 @@ export class Bench {
   private show(frame: Frame): void {
     for (const [id, part] of frame.parts) part.picture ??= this.frame.parts.get(id)?.picture;
     this.frame = frame;
-    for (const listener of this.listeners) listener(frame);
+    for (const listener of this.listeners) {
+      try {
+        listener(frame);
+      } catch (error) {
+        // The other panels still need their frames.
+        this.listeners.delete(listener);
+        console.error(error);
+        this.onError(`A panel has stopped following the board: ${errorMessage(error)}`);
+      }
+    }
   }
 }
