@@ -8,6 +8,7 @@ export {
   PIN_COUNT,
   SUPPLY_VOLTS,
 } from '../../emulator/index.ts';
+export { DEFAULT_BAUD } from './baud.ts';
 
 export const { flashBytes: FLASH_BYTES, ramStart: RAMSTART, ramEnd: RAMEND } = ATMEGA328P.memory;
 export const EEPROM_BYTES: number = ATMEGA328P.eeprom.bytes;
@@ -15,9 +16,6 @@ export const FLASH_PAGE_BYTES: number = ATMEGA328P.spm.pageBytes;
 
 /** The four places that the fuses can start a bootloader from. */
 export const BOOT_ADDRESSES: readonly number[] = ATMEGA328P.spm.bootAddresses;
-
-/** The game's line rate, and the Serial Monitor's default. */
-export const DEFAULT_BAUD = 9600;
 
 /** Closing and opening the port resets the board, if it has had this long to see the port closed. */
 export const REOPEN_AFTER_MS = 100;

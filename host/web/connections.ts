@@ -1,4 +1,4 @@
-import { DEFAULT_BAUD } from '../board/uno.ts';
+import { DEFAULT_BAUD } from '../board/baud.ts';
 import { UserError } from '../errors.ts';
 import { GameClient, NotMasterbrain, type Reply } from '../game/client.ts';
 import type { Game } from '../game/state.ts';
