@@ -49,7 +49,7 @@ export function MonitorPanel({ bench, transcript }: { bench: Bench; transcript: 
   return (
     <SerialMonitor
       log={log}
-      placeholder="Send to the board"
+      placeholder="Type a line"
       onSend={send}
       onKeyDown={recall}
       options={

@@ -1,0 +1,110 @@
+import { setImmediate as settle } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
+import { Seeker } from '../../host/workbench/page/shell/seeker.ts';
+import { boardTime, conditionOf, lagOf, momentName } from '../../host/workbench/page/shell/time-words.ts';
+import { Workbench } from '../../host/workbench/page/shell/workbench.ts';
+
+/** A bench whose calls are answered when the test says so. */
+function fakeBench(frame = {}) {
+  const bench = {
+    frame: { speed: 1, output: { replaces: true, bytes: new Uint8Array() }, ...frame },
+    calls: [],
+    answers: [],
+    tell: (...call) => bench.calls.push(call),
+    ask: (...call) => new Promise((resolve) => bench.tell(...call) && bench.answers.push(resolve)),
+    async answer() {
+      bench.answers.shift()();
+      await settle();
+    },
+    onFrame: (listener) => listener(bench.frame),
+    refresh() {},
+    close: vi.fn(),
+  };
+  return bench;
+}
+
+function slowWorkbench() {
+  const opens = [];
+  const workbench = new Workbench(() => new Promise((resolve, reject) => opens.push({ resolve, reject })));
+  return {
+    workbench,
+    hear: (kind, message?) => workbench.hear({ kind, message, project: {} }),
+    async finish(index, outcome) {
+      opens[index][outcome instanceof Error ? 'reject' : 'resolve'](outcome);
+      await settle();
+    },
+  };
+}
+
+test('the latest build wins a race, takes the speed, and the others are closed', async () => {
+  const { workbench, hear, finish } = slowWorkbench();
+  const [first, late, latest] = [fakeBench({ speed: 0.1 }), fakeBench(), fakeBench()];
+  hear('ready');
+  await finish(0, first);
+  for (let build = 0; build < 3; build++) hear('ready');
+  await finish(3, latest);
+  await finish(1, late);
+  await finish(2, new Error('of no interest by now'));
+  expect(workbench.state.bench).toBe(latest);
+  expect(workbench.state.startFailure).toBeUndefined();
+  expect(latest.calls).toEqual([['setSpeed', 0.1]]);
+  expect([first, late, latest].map(({ close }) => close.mock.calls.length)).toEqual([1, 1, 0]);
+});
+
+test('an error that comes while a build is starting stays until the project is sound', async () => {
+  const { workbench, hear, finish } = slowWorkbench();
+  hear('ready');
+  hear('broken', 'no semicolon');
+  await finish(0, fakeBench());
+  hear('building');
+  expect(workbench.state).toMatchObject({ buildFailure: 'no semicolon', isBuilding: true });
+  hear('server-gone');
+  expect(workbench.state).toMatchObject({
+    buildFailure: 'no semicolon',
+    isBuilding: false,
+    isServerGone: true,
+  });
+  hear('unchanged');
+  expect(workbench.state).toMatchObject({ buildFailure: undefined, isServerGone: false });
+});
+
+test('a build that cannot start leaves the older one running, and says so for as long as it is the latest', async () => {
+  const { workbench, hear, finish } = slowWorkbench();
+  const bench = fakeBench();
+  hear('ready');
+  await finish(0, bench);
+  hear('ready');
+  await finish(1, new Error('a part threw'));
+  hear('unchanged');
+  expect(workbench.state).toMatchObject({ bench, startFailure: 'a part threw' });
+  expect(bench.close).not.toHaveBeenCalled();
+});
+
+test('a drag keeps one seek in flight, ends at its last place, and Run waits for it', async () => {
+  const bench = fakeBench({ earliestMs: 0, timeMs: 900, presentMs: 900 });
+  const seeker = new Seeker(bench);
+  for (const timeMs of [800, 700, 600]) seeker.seek(timeMs);
+  void seeker.setPaused(false);
+  seeker.noteFrame();
+  expect(seeker.timeMs).toBe(600);
+  expect(bench.calls).toEqual([['seek', 800]]);
+  await bench.answer();
+  await bench.answer();
+  expect(bench.calls.slice(1)).toEqual([
+    ['seek', 600],
+    ['setPaused', false],
+  ]);
+  bench.frame.timeMs = 610;
+  seeker.noteFrame();
+  expect(seeker.timeMs).toBe(610);
+});
+
+test('time in words', () => {
+  expect([boardTime(61_234.4), boardTime(1.5, 0.001)]).toEqual(['61.234 s', '0.001500 s']);
+  expect([momentName(500, 2000, 1), momentName(2000, 2000, 1)]).toEqual([
+    '0.500 s, which is 1.5 s ago',
+    'The present',
+  ]);
+  expect(lagOf({ reachedSpeed: 0.4321 })).toBe('Falling behind, at 43% of real time.');
+  expect(conditionOf({ timeMs: 1, presentMs: 2, isPaused: true })).toMatch(/^In the past/);
+});
