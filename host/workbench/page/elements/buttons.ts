@@ -33,7 +33,7 @@ function pushbutton(Element: new () => PushbuttonElement | Pushbutton6mmElement,
     };
     const art = figure.draw(new Element(), properties, '.label { color: var(--quiet) !important }');
     const { button, hold } = addPushButton(figure, figure.name, box);
-    button.className = 'key';
+    button.className = 'rounded';
     if (looks.text('key')) addShortcut(button, looks.text('key'), hold);
     figure.follow((sight) => {
       art.pressed = sight.level('pressed') > 0;
@@ -99,7 +99,7 @@ export const BUTTONS: Painters = {
     }
     // Its pins are at the end of the connector, which Wokwi always draws.
     figure.draw(new MembraneKeypadElement(), { columns, keys: labels, connector: true });
-    addKeys(figure, 'key', boxes);
+    addKeys(figure, 'rounded', boxes);
   },
 
   'wokwi-ir-remote'(figure) {

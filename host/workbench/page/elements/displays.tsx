@@ -62,7 +62,6 @@ export const DISPLAYS: Painters = {
     };
     const display = figure.draw(new SevenSegmentElement(), properties, 'svg > rect { fill: var(--face) }');
     display.style.setProperty('--face', looks.colour('background', 'black'));
-    if (display.digits === 1) figure.aliasPins({ COM: 'COM.1' });
     figure.watch(
       (sight) => sight.list('segments').join(),
       (digits) => {
@@ -107,7 +106,7 @@ export const DISPLAYS: Painters = {
         {pins.map(([name, x]) => (
           <g key={name}>
             <circle cx={x} cy="1.71" r="0.65" fill="#333" stroke="#c8c8c8" stroke-width="0.4" />
-            <text x={x} y="3.9" font-size="1.1" text-anchor="middle" fill="#fff">
+            <text x={x} y="3.9" font-size="1" text-anchor="middle" fill="#fff">
               {name}
             </text>
           </g>

@@ -45,7 +45,6 @@ export class Figure implements Drawing {
   private readonly face = this.element.appendChild(create('div', 'figure-face'));
   private readonly followers: ((sight: Sight) => void)[] = [];
   private art: Art | undefined;
-  private pinAliases: Record<string, string> = {};
   private latest: Sight | undefined;
   private isRendered = false;
 
@@ -58,11 +57,7 @@ export class Figure implements Drawing {
 
   async pins(): Promise<PinPlace[]> {
     await this.art?.updateComplete;
-    const pins = (this.art?.pinInfo ?? []).map(({ name, x, y }) => ({ name, x, y }));
-    const aliases = Object.entries(this.pinAliases).flatMap(([alias, name]) =>
-      pins.filter((pin) => pin.name === name).map((pin) => ({ ...pin, name: alias })),
-    );
-    return [...pins, ...aliases];
+    return (this.art?.pinInfo ?? []).map(({ name, x, y }) => ({ name, x, y }));
   }
 
   show(part: PartFrame | undefined, frame: Frame): void {
@@ -80,11 +75,6 @@ export class Figure implements Drawing {
       this.tellFollowers();
     });
     return art;
-  }
-
-  /** Other names by which a diagram may know the art's pins. */
-  aliasPins(aliases: Record<string, string>): void {
-    this.pinAliases = aliases;
   }
 
   /** With every frame. An element draws itself again only if a property has changed, by `===`. */

@@ -86,11 +86,11 @@ function bind(figure: Figure, control: string, show: (level: number) => void) {
     if (!mayBeStale) update(sight.level(control));
     mayBeStale = false;
   });
-  return (level: number, afterMs = 0): void => {
+  return (level: number): void => {
     if (level === shown) return;
     // The next frame may be on its way already, and would pull the handle back from under the hand.
     mayBeStale = true;
     update(level);
-    figure.set(control, level, afterMs);
+    figure.set(control, level);
   };
 }

@@ -4,7 +4,7 @@ import { PotentiometerElement } from '@wokwi/elements/dist/esm/potentiometer-ele
 import { SlidePotentiometerElement } from '@wokwi/elements/dist/esm/slide-potentiometer-element.js';
 import { SHORTEST_PRESS_MS } from '../circuit/drawing.ts';
 import { around, type Box, create, type Figure, inMm, type Painters } from './figure.ts';
-import { addPushButton, onDrag, slider } from './handles.ts';
+import { addPushButton, onDrag, type Point, slider } from './handles.ts';
 import { Hold } from './hold.ts';
 import { clamp } from './looks.ts';
 
@@ -18,6 +18,7 @@ const KNOB_HUB = 0.12;
 const FULL_TILT = 0.75;
 const DEGREES_PER_DETENT = 18;
 
+const AXES = ['x', 'y'] as const;
 /** A joystick's x grows to the left, as its HORZ voltage does. */
 const TILT_KEYS = [
   { key: 'ArrowLeft', axis: 'x', tilt: 1 },
@@ -43,36 +44,74 @@ function addDial(figure: Figure, control: string, box: Box, sliders: HTMLInputEl
 }
 
 function focusOnPress(surface: HTMLElement, target: HTMLElement): void {
-  surface.addEventListener('pointerdown', () => target.focus({ preventScroll: true }));
+  surface.addEventListener('pointerdown', () => target.focus({ preventScroll: true, focusVisible: false }));
+}
+
+function potentiometer(figure: Figure): void {
+  const art = figure.draw(new PotentiometerElement(), { max: 1 });
+  const { input, set } = slider(figure, 'position', figure.name, 0, POSITION_STEP);
+  const box = inMm(...around(9.91, 8.18, 8));
+  const dial = addDial(figure, 'position', box, [input]);
+  focusOnPress(dial, input);
+
+  // It is counted on past the end stops, so that a drag across the gap between them does not jump to the other.
+  let degrees: number | undefined;
+  const turnTo = ({ x, y }: Point): void => {
+    if (Math.hypot(x, y) < KNOB_HUB) return;
+    const pointed = (Math.atan2(x, -y) * 180) / Math.PI;
+    const turns = Math.round(((degrees ?? pointed) - pointed) / 360);
+    degrees = clamp(pointed + 360 * turns, -KNOB_DEGREES, KNOB_DEGREES);
+    set(rounded(clamp(0.5 + degrees / KNOB_DEGREES, 0, 1)));
+  };
+  onDrag(dial, box, turnTo, () => {
+    degrees = undefined;
+  });
+  figure.follow((sight) => {
+    art.value = sight.level('position');
+  });
+}
+
+/** A pointer or an arrow key tilts it until let go. Its two sliders leave it tilted. */
+function joystick(figure: Figure): void {
+  const art = figure.draw(new AnalogJoystickElement(), {}, '#knob { transition: none !important }');
+  const [x, y] = AXES.map((axis) => slider(figure, axis, `${figure.name} ${axis}`, -1, TILT_STEP).input);
+  x.dir = 'rtl';
+  const box = inMm(...around(13.6, 13.6, 12));
+  const dial = addDial(figure, 'x', box, [x, y]);
+  const { button } = addPushButton(figure, `${figure.name} press`, inMm(...around(13.6, 13.6, 3)));
+  button.classList.add('marked');
+  focusOnPress(dial, button);
+
+  let dragged: Partial<Point> = {};
+  const tiltTo = (point: Point): void => {
+    for (const axis of AXES) {
+      const tilt = rounded(clamp(-point[axis] / FULL_TILT, -1, 1));
+      if (tilt !== dragged[axis]) figure.set(axis, tilt);
+      dragged[axis] = tilt;
+    }
+  };
+  onDrag(dial, box, tiltTo, () => {
+    dragged = {};
+    for (const axis of AXES) figure.set(axis, 0, SHORTEST_PRESS_MS);
+  });
+
+  const keyed = { x: 0, y: 0 };
+  for (const { key, axis, tilt } of TILT_KEYS) {
+    const hold = new Hold((isDown) => {
+      keyed[axis] += isDown ? tilt : -tilt;
+      figure.set(axis, keyed[axis], SHORTEST_PRESS_MS);
+    });
+    button.addEventListener('keydown', (event) => event.key === key && hold.byKey(event, button));
+  }
+  figure.follow((sight) => {
+    art.xValue = sight.level('x');
+    art.yValue = sight.level('y');
+  });
 }
 
 export const KNOBS: Painters = {
-  'wokwi-potentiometer'(figure) {
-    const art = figure.draw(new PotentiometerElement(), { max: 1 });
-    const { input, set } = slider(figure, 'position', figure.name, 0, POSITION_STEP);
-    const box = inMm(...around(9.91, 8.18, 8));
-    const dial = addDial(figure, 'position', box, [input]);
-    focusOnPress(dial, input);
-    // It is counted on past the end stops, so that a drag across the gap between them does not jump to the other.
-    let degrees: number | undefined;
-    onDrag(
-      dial,
-      box,
-      ({ x, y }) => {
-        if (Math.hypot(x, y) < KNOB_HUB) return;
-        const pointed = (Math.atan2(x, -y) * 180) / Math.PI;
-        const turns = Math.round(((degrees ?? pointed) - pointed) / 360);
-        degrees = clamp(pointed + 360 * turns, -KNOB_DEGREES, KNOB_DEGREES);
-        set(rounded(clamp(0.5 + degrees / KNOB_DEGREES, 0, 1)));
-      },
-      () => {
-        degrees = undefined;
-      },
-    );
-    figure.follow((sight) => {
-      art.value = sight.level('position');
-    });
-  },
+  'wokwi-potentiometer': potentiometer,
+  'wokwi-analog-joystick': joystick,
 
   'wokwi-slide-potentiometer'(figure, looks) {
     const travelMm = looks.number('travelLength', 30, 5, 200);
@@ -85,47 +124,10 @@ export const KNOBS: Painters = {
     });
   },
 
-  /** A pointer or an arrow key tilts it until let go. Its two sliders leave it tilted. */
-  'wokwi-analog-joystick'(figure) {
-    const art = figure.draw(new AnalogJoystickElement(), {}, '#knob { transition: none !important }');
-    const [x, y] = ['x', 'y'].map((axis) => slider(figure, axis, `${figure.name} ${axis}`, -1, TILT_STEP));
-    x.input.dir = 'rtl';
-    const box = inMm(...around(13.6, 13.6, 12));
-    const dial = addDial(figure, 'x', box, [x.input, y.input]);
-    const tiltAt = (offset: number): number => rounded(clamp(-offset / FULL_TILT, -1, 1));
-    onDrag(
-      dial,
-      box,
-      (to) => {
-        x.set(tiltAt(to.x));
-        y.set(tiltAt(to.y));
-      },
-      () => {
-        for (const axis of ['x', 'y']) figure.set(axis, 0, SHORTEST_PRESS_MS);
-      },
-    );
-
-    const { button } = addPushButton(figure, `${figure.name} press`, inMm(...around(13.6, 13.6, 3)));
-    button.classList.add('marked');
-    focusOnPress(dial, button);
-    const heldTilts = { x: 0, y: 0 };
-    for (const { key, axis, tilt } of TILT_KEYS) {
-      const hold = new Hold((isDown) => {
-        heldTilts[axis] += isDown ? tilt : -tilt;
-        figure.set(axis, heldTilts[axis], SHORTEST_PRESS_MS);
-      });
-      button.addEventListener('keydown', (event) => event.key === key && hold.byKey(event, button));
-    }
-    figure.follow((sight) => {
-      art.xValue = sight.level('x');
-      art.yValue = sight.level('y');
-    });
-  },
-
   'wokwi-ky-040'(figure) {
     const art = figure.draw(new KY040Element());
     for (const { name, detents, box } of TURN_BUTTONS) {
-      const button = figure.addOperable(create('button', 'key', `${figure.name} ${name}`), box, 'turn');
+      const button = figure.addOperable(create('button', 'rounded', `${figure.name} ${name}`), box, 'turn');
       button.addEventListener('click', () => figure.set('turn', detents));
     }
     addPushButton(figure, `${figure.name} press`, around(38, 28.5, 11));

@@ -16,7 +16,6 @@ const PIN_PITCH_PX = 9.6;
 /** An unlit pixel is still to be seen on its black board. */
 const UNLIT_LEVEL = 38;
 const BLACK = '#000000';
-const POWER_ALIASES = { VCC: 'VDD', GND: 'VSS' };
 
 interface Grid {
   columns: number;
@@ -75,7 +74,6 @@ function addLeds(figure: Figure, { columns, rows }: Grid, left: number, top: num
   });
   canvas.classList.add('figure-leds', looks.choice('pixelShape', ['circle', 'square']));
   canvas.style.maskSize = `${pitch}px ${pitch}px`;
-  figure.aliasPins(POWER_ALIASES);
   describePixels(figure);
 }
 
@@ -110,7 +108,6 @@ export const PIXELS: Painters = {
 
   'wokwi-neopixel'(figure) {
     const pixel = figure.draw(new NeoPixelElement());
-    figure.aliasPins(POWER_ALIASES);
     followPixels(figure, { columns: 1, rows: 1 }, (_, [r, g, b]) => Object.assign(pixel, { r, g, b }));
   },
 
@@ -136,7 +133,6 @@ export const PIXELS: Painters = {
       colSpacing: looks.number('colSpacing', 1, 0, 20),
       blurLight: looks.flag('blurLight'),
     });
-    figure.aliasPins({ VDD: 'VCC', VSS: 'GND' });
     followPixels(figure, grid, (index, [r, g, b]) =>
       matrix.setPixel(Math.floor(index / columns), index % columns, { r, g, b }),
     );

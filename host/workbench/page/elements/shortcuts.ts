@@ -6,7 +6,7 @@ const TYPED_IN =
 /** What the page's own controls need, which no diagram can take from them. */
 const KEPT_KEYS: [keys: RegExp, whileOn: string][] = [
   [/^Tab$/, '*'],
-  [/^( |Enter)$/, ':is(a, button, summary, input):not([data-operable])'],
+  [/^( |Enter)$/, 'a, input, summary, button:not([data-operable])'],
   [/^(Arrow|Page|Home|End)/, 'input, [role="slider"], [role="tab"]'],
 ];
 

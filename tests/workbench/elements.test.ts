@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { asSeen, coloursOfGrid, fontOfCells, quarterTurn } from '../../host/workbench/page/elements/dots.ts';
+import { Looks } from '../../host/workbench/page/elements/looks.ts';
+import { isOperated } from '../../host/workbench/page/elements/operated.ts';
+
+/** Each number is a pixel's red. */
+const pictureOf = (rows: number[][]) => ({
+  width: rows[0].length,
+  height: rows.length,
+  data: Uint8Array.from(rows.flat().flatMap((red) => [red, 0, 0, 255])),
+});
+
+test.each([
+  ['220', 220],
+  ['4k7', 4700],
+  ['4.7 kΩ', 4700],
+  ['4,700 ohms', 4700],
+  ['0,125', 0.125],
+  ['1M', 1e6],
+  ['1e3', 1000],
+  ['1e400', 1e9],
+  ['-5', 0],
+  ['', 33],
+  ['many', 33],
+])('the number "%s" reads as %d, within its limits', (value, expected) => {
+  expect(new Looks({ value }).number('value', 33, 0, 1e9)).toBe(expected);
+});
+
+test('an attribute that is missing, inherited or odd gives the default', () => {
+  const looks = new Looks({ horn: ' CROSS ', pins: '__proto__', flip: 'False', xray: '1', rows: '2.9' });
+  expect(looks.choice('horn', ['single', 'cross'])).toBe('cross');
+  expect(looks.choice('pins', ['top', 'none'])).toBe('top');
+  expect(['flip', 'xray', 'colon'].map((name) => looks.flag(name))).toEqual([false, true, false]);
+  expect(looks.count('rows', 8, 256)).toBe(2);
+  expect(looks.text('constructor')).toBe('');
+});
+
+test.each(['url(picture.svg)', 'var(--text)', 'red; top: 0', 'rgb(0 0 0) url(a)'])(
+  '%s is no colour',
+  (color) => {
+    expect(new Looks({ color }).colour('color', 'green')).toBe('green');
+  },
+);
+
+test("an LCD's dots become a glyph for each cell, with the leftmost dot in bit 0", () => {
+  const lines = Array(16).fill('..........');
+  lines[0] = '#........#';
+  lines[15] = '.....##...';
+  const lit = [...fontOfCells(lines.join('\n'), 2, 2).entries()].filter(([, bits]) => bits);
+  expect(lit).toEqual([
+    [0, 0b00001],
+    [8, 0b10000],
+    [31, 0b00011],
+  ]);
+});
+
+test('a quarter turn takes the top left corner to the top right, or to the bottom left', () => {
+  const wide = pictureOf([
+    [1, 2, 3],
+    [4, 5, 6],
+  ]);
+  expect(quarterTurn(wide, true)).toEqual(
+    pictureOf([
+      [4, 1],
+      [5, 2],
+      [6, 3],
+    ]),
+  );
+  expect(quarterTurn(wide, false)).toEqual(
+    pictureOf([
+      [3, 6],
+      [2, 5],
+      [1, 4],
+    ]),
+  );
+});
+
+test('a dim NeoPixel is drawn brighter, in the same hue', () => {
+  const picture = pictureOf([
+    [0, 0, 51, 51],
+    [0, 0, 51, 51],
+  ]);
+  expect(coloursOfGrid(picture, 2, 1).flat()).toEqual([0, 0, 0, 0.2, 0, 0]);
+  expect(asSeen([0, 0, 0])).toEqual([0, 0, 0]);
+  // A fifth of the light is about half way up sRGB.
+  expect(asSeen([0.2, 0.1, 0])).toEqual([expect.closeTo(0.48), expect.closeTo(0.24), 0]);
+  expect(asSeen([0.2, 0, 0], 100)).toEqual([1, 0, 0]);
+});
+
+test("a sensor's controls are not on its drawing", () => {
+  expect(isOperated('wokwi-dip-switch-8', 'switch8')).toBe(true);
+  expect(isOperated('wokwi-dht22', 'temperature')).toBe(false);
+  expect(isOperated('constructor', 'pressed')).toBe(false);
+});
