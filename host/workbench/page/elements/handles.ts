@@ -43,12 +43,7 @@ export function slider(figure: Figure, control: string, name: string, min: numbe
 }
 
 /** Tells where a pointer is from when it goes down on the surface, and then that it has gone. */
-export function onDrag(
-  surface: HTMLElement,
-  box: Box,
-  move: (to: Point) => void,
-  end = (): void => {},
-): void {
+export function onDrag(surface: HTMLElement, box: Box, move: (to: Point) => void, end: () => void): void {
   let drag: AbortController | undefined;
   // Offsets are in the surface's own pixels, however the circuit is zoomed and the part is rotated.
   const follow = ({ offsetX, offsetY }: PointerEvent): void =>
