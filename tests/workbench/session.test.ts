@@ -1,0 +1,146 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { loadDiagram } from '../../host/files/circuit/load.ts';
+import { utf8 } from '../../host/text.ts';
+import { Session } from '../../host/workbench/worker/session.ts';
+import { ROOT, sketch } from '../support/fixtures.ts';
+
+const DOORBELL = loadDiagram(join(ROOT, 'docs/wokwi-example/diagram.json'));
+
+/** A session, with the monitor that a page would keep from its changes. */
+function open(name: string, diagram = undefined) {
+  const session = new Session({ firmware: sketch(name), diagram, clockHz: undefined });
+  const ticksOf = (ms: number) => Math.round(ms * session.uno.ticksPerMs);
+  let shown = '';
+  return {
+    session,
+    runTo(ms: number) {
+      while (session.uno.ticks < ticksOf(ms) && !session.hasCrashed) session.run(ticksOf(ms));
+    },
+    seek: (ms: number) => session.seek(ticksOf(ms)),
+    type: (text: string) => session.give({ kind: 'serial', bytes: utf8(text) }),
+    press: (value: number, afterMs = 0) =>
+      session.give({ kind: 'control', partId: 'btn1', control: 'pressed', value, afterMs }),
+    monitor() {
+      const { replaces, bytes } = session.printout.takeChange();
+      shown = (replaces ? '' : shown) + Buffer.from(bytes);
+      return shown;
+    },
+  };
+}
+
+test('going back takes the output back, and running on repeats it once', () => {
+  const board = open('echo');
+  board.runTo(100);
+  board.type('one');
+  board.runTo(200);
+  expect(board.monitor()).toBe('ready\r\none');
+  board.seek(50);
+  expect(board.monitor()).toBe('ready\r\n');
+  board.runTo(300);
+  expect(board.monitor()).toBe('ready\r\none');
+  expect(board.session.isInPast).toBe(false);
+});
+
+test('an input in the past discards the future, even if no frame was seen between', () => {
+  const board = open('echo');
+  const cuts = [];
+  board.session.onCut((ticks) => cuts.push(Math.round(ticks / 16_000)));
+  board.runTo(100);
+  board.type('one');
+  board.runTo(200);
+  board.monitor();
+  board.seek(50);
+  board.type('another');
+  board.runTo(300);
+  expect(board.monitor()).toBe('ready\r\nanother');
+  expect(cuts).toEqual([50]);
+  expect(board.session.journal).toHaveLength(1);
+});
+
+test('the past is a minute long, and output that was on show then can be shown again', () => {
+  const board = open('minutes');
+  board.runTo(65_000);
+  const then = board.monitor();
+  board.runTo(125_000);
+  board.monitor();
+  board.seek(0);
+  expect(board.session.timeMs).toBeCloseTo(65_000, 1);
+  expect(board.monitor()).toBe(then);
+});
+
+test('a flood is told by its last 64 KiB', () => {
+  const board = open('flood');
+  board.monitor();
+  board.runTo(2000);
+  expect(board.monitor()).toHaveLength(65_536);
+  expect(board.monitor().split('\r\n').at(-2)).toBe('the quick brown fox jumps over the lazy dog 0123');
+});
+
+test('a press lasts as long as it asks, in board time, and holds up no other input', () => {
+  const board = open('echo', DOORBELL);
+  board.runTo(10);
+  board.press(1, 80);
+  board.press(0, 80);
+  board.press(1, 80);
+  board.type('x');
+  board.runTo(500);
+  const given = board.session.journal.map(({ ticks, input }) => [Math.round(ticks / 16_000), input.kind]);
+  expect(given).toEqual([
+    [10, 'control'],
+    [10, 'serial'],
+    [90, 'control'],
+    [170, 'control'],
+  ]);
+});
+
+test('a value that a control does not take is refused, and costs no future', () => {
+  const board = open('echo', DOORBELL);
+  board.runTo(100);
+  board.seek(50);
+  expect(() => board.press(2)).toThrow('pressed of btn1 is a whole number from 0 to 1.');
+  expect(board.session.isInPast).toBe(true);
+});
+
+test('a crash goes as time goes back, comes again at the present, and ends with a reset', () => {
+  const board = open('recursion');
+  board.runTo(10_000);
+  const { crash } = board.session;
+  expect(crash.text).toMatch(/^The firmware crashed .*\n {2}at /);
+  board.seek(crash.timeMs / 2);
+  expect(board.session.crash).toBeUndefined();
+  board.seek(10_000);
+  expect(board.session.crash).toEqual(crash);
+  board.session.give({ kind: 'reset' });
+  expect(board.session.crash).toBeUndefined();
+});
+
+test('after any play and any going back, the journal makes the same board afresh', () => {
+  const move = fc.tuple(fc.constantFrom('run', 'seek', 'type', 'press', 'pin', 'reset'), fc.nat(30));
+  const property = fc.property(fc.array(move, { minLength: 10, maxLength: 25 }), (moves) => {
+    const board = open('echo', DOORBELL);
+    const { session } = board;
+    for (const [kind, amount] of moves) {
+      if (kind === 'seek') board.seek(amount * 3);
+      else if (kind === 'type') board.type(`<${amount}>`);
+      else if (kind === 'press') board.press(amount % 2, amount);
+      else if (kind === 'pin') session.give({ kind, pin: 14, volts: amount % 6 || undefined });
+      else if (kind === 'reset') session.give({ kind });
+      board.runTo(session.timeMs + (kind === 'run' ? amount : amount % 3));
+      board.monitor();
+    }
+    board.runTo(session.presentTicks / 16_000 + 1);
+
+    const fresh = open('echo', DOORBELL);
+    for (const { ticks, input } of session.journal) {
+      while (fresh.session.uno.ticks < ticks) fresh.session.run(ticks);
+      fresh.session.give({ ...input, afterMs: 0 });
+    }
+    fresh.session.run(session.uno.ticks);
+    expect(fresh.monitor()).toBe(board.monitor());
+    expect(fresh.session.uno.peekData()).toEqual(session.uno.peekData());
+    expect(fresh.session.uno.pins.appliedVolts(14)).toBe(session.uno.pins.appliedVolts(14));
+  });
+  fc.assert(property, { seed: 16, numRuns: Number(process.env.SEEDS ?? 15) });
+});
