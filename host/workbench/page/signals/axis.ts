@@ -1,6 +1,8 @@
 import { roundUp } from './view.ts';
 import { moment, timeUnitFor } from './wording.ts';
 
+const CLOSE_STEP_MS = 0.1;
+
 export interface Axis {
   /** What the marks count from, unless that is power-on. */
   origin: string | undefined;
@@ -10,7 +12,7 @@ export interface Axis {
 /** Marks at round times. Close in, a time since power-on would have too many digits, so they count from an origin. */
 export function axisOf(fromMs: number, spanMs: number, mostMarks: number): Axis {
   const stepMs = roundUp(spanMs / mostMarks);
-  const isClose = stepMs < 1;
+  const isClose = stepMs < CLOSE_STEP_MS;
   const unit = timeUnitFor(isClose ? stepMs : Math.max(spanMs, fromMs));
   const originStepMs = 1000 * unit.size;
   const originMs = isClose ? Math.floor(fromMs / originStepMs) * originStepMs : 0;

@@ -7,7 +7,7 @@ export const LANE_HEIGHT = 46;
 export const AXIS_HEIGHT = 22;
 const HIGH_Y = 20;
 const LOW_Y = 40;
-const MARK_SPACING = 76;
+const MARK_SPACING = 70;
 const HATCH_SPACING = 7;
 const FONT_SIZE = 11;
 const PADDING = 4;
@@ -134,7 +134,8 @@ export class Painter {
     if (reading.level !== 'unknown') {
       const left = Math.max(0, this.xOf(reading.fromMs, scene));
       const right = Math.min(size.width, this.xOf(reading.fromMs + reading.widthMs, scene));
-      if (right > left) this.fill('cursor', 0.16, left, top, right - left, bottom + line - top);
+      const y = reading.level === 'high' ? top : bottom;
+      if (right > left) this.fill('cursor', 1, left, y - line, right - left, 3 * line);
     }
     const height = this.pixels(scene.lanes.length * LANE_HEIGHT);
     this.fill('cursor', 0.8, this.xOf(reading.timeMs, scene), 0, line, height);

@@ -20,9 +20,13 @@ export function SignalsPanel({ bench }: { bench: Bench }): JSX.Element {
   );
   return (
     <section class="card signals" aria-label="Signals">
-      <h2>
-        Signals {!isEmpty && <span class="aside">{duration(Number(view.spanMs.toPrecision(3)))} across</span>}
-      </h2>
+      <div class="trace-heading">
+        <h2>Signals</h2>
+        <button type="button" disabled={isEmpty} onClick={() => downloadDump(bench)}>
+          Download VCD
+        </button>
+      </div>
+      <PinChooser signals={signals} chosen={lanes} onChoose={(id, isOn) => scope.choose(id, isOn)} />
       {!isEmpty && (
         <>
           <div class="trace-tools">
@@ -38,9 +42,7 @@ export function SignalsPanel({ bench }: { bench: Bench }): JSX.Element {
             >
               Follow
             </button>
-            <button type="button" class="trace-download" onClick={() => downloadDump(bench)}>
-              Download VCD
-            </button>
+            <span class="aside">{duration(Number(view.spanMs.toPrecision(3)))} across</span>
           </div>
           <TraceCanvas scope={scope} lanes={lanes} />
           <Readout scope={scope} />
@@ -53,7 +55,6 @@ export function SignalsPanel({ bench }: { bench: Bench }): JSX.Element {
           still choose {leftOut.length > 1 ? 'them' : 'it'}.
         </p>
       )}
-      <PinChooser signals={signals} chosen={lanes} onChoose={(id, isOn) => scope.choose(id, isOn)} />
     </section>
   );
 }
@@ -66,7 +67,7 @@ function Readout({ scope: { readout, isReadoutSteady } }: { scope: Scope }): JSX
       <p id={HINT_ID} class="aside" style={{ visibility: readout ? 'hidden' : 'visible' }}>
         Point at a pulse or tap it to measure it. Drag to pan, and pinch to zoom.{' '}
         <span class="keys">
-          Ctrl and the wheel zoom too. Keys: ← → edges, ↑ ↓ pins, + − zoom, Shift ← → pan, End follows.
+          Ctrl with the wheel zooms too, as do + and −. Arrow keys go from edge to edge, or pan with Shift.
         </span>
       </p>
     </div>

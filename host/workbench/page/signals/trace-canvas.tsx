@@ -20,10 +20,10 @@ export function TraceCanvas({ scope, lanes }: { scope: Scope; lanes: Signal[] })
         tabIndex={0}
         aria-label={`Trace of ${lanes.map(({ name }) => name).join(', ')}`}
         aria-describedby={HINT_ID}
-        style={{ height: lanes.length * LANE_HEIGHT + AXIS_HEIGHT }}
+        style={{ height: `${lanes.length * LANE_HEIGHT + AXIS_HEIGHT}px` }}
       />
       {lanes.map((signal, lane) => (
-        <div key={signal.id} class="lane-name" style={{ top: lane * LANE_HEIGHT }} aria-hidden="true">
+        <div key={signal.id} class="lane-name" style={{ top: `${lane * LANE_HEIGHT}px` }} aria-hidden="true">
           <SignalName signal={signal} />
         </div>
       ))}
