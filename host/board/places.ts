@@ -67,7 +67,8 @@ export function dataName(address: number, { debugInfo }: Firmware): string {
 }
 
 /** The Arduino core and the C library are seldom where a mistake is. */
-const isSystemFile = (file: string): boolean => /[/\\](cores[/\\]arduino|avr[/\\]include)[/\\]/.test(file);
+export const isSystemFile = (file: string): boolean =>
+  /[/\\](cores[/\\]arduino|avr[/\\]include)[/\\]/.test(file);
 
 /** The innermost place that is in the user's own source, and the text of its line if the file is at hand. */
 function culprit(

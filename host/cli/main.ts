@@ -171,7 +171,7 @@ function defineCommands(): Command {
     .argument('[firmware]', FIRMWARE)
     .option(
       '--listen <port>',
-      'the port to serve on, on this computer only (default: 8328)',
+      'the port to serve on, on this computer only (default: 8328 for the game, and the next that is free for a workbench)',
       wholeNumber(0, 65_535),
     )
     .addOption(new Option('--out <dir>', 'write a static site instead').conflicts('listen'))

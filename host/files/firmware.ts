@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
 import type { FirmwareFile, LoadedFirmware } from '../board/firmware.ts';
 import { InputError } from '../errors.ts';
 import { SHIPPED_HEX } from '../paths.js';
 import { isElf, parseElf } from './elf.ts';
 import { decodeText } from './encoding.ts';
+import { exists } from './folders.ts';
 import { parseHex } from './hex.ts';
 import { chooseFirmware } from './project.ts';
 import { MIB, readLimited } from './read.ts';
@@ -40,7 +40,7 @@ function loadProject(path: string, folder: string, project: WokwiProject | undef
   }
   const { elf, notes } = choice;
   const firmware = loadFile(choice.firmware);
-  if (elf === undefined || !existsSync(elf)) return { ...firmware, notes };
+  if (elf === undefined || !exists(elf)) return { ...firmware, notes };
   const withSymbols = loadFile(elf);
   if (isSameProgram(withSymbols, firmware)) return { ...withSymbols, notes };
   // An ELF left from another build would give wrong names, and a wrong limit for the stack.
@@ -59,7 +59,7 @@ function loadElfFor(path: string | undefined, elf: string): FirmwareFile {
 function loadElfInstead(project: WokwiProject | undefined, elf: string): Noted {
   const firmware = loadElf(elf);
   const usual = project?.firmware;
-  if (usual === undefined || !existsSync(usual) || holdsProgram(usual, firmware)) return firmware;
+  if (usual === undefined || !exists(usual) || holdsProgram(usual, firmware)) return firmware;
   return { ...firmware, notes: [`Running ${elf}, which is not the same program as ${usual}.`] };
 }
 

@@ -1,7 +1,20 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { dependOn } from './dependencies.ts';
 
 /** In order. A folder that is missing or cannot be read has none. */
 export function namesIn(folder: string): string[] {
+  dependOn(folder, 'names');
+  return list(folder);
+}
+
+/** The path of a name in any letter case, as Windows and macOS would find it. `name` is in lower case. */
+export function findInAnyCase(folder: string, name: string): string | undefined {
+  const found = exists(join(folder, name)) ? name : list(folder).find((each) => each.toLowerCase() === name);
+  return found && join(folder, found);
+}
+
+function list(folder: string): string[] {
   try {
     return readdirSync(folder).sort();
   } catch {
@@ -11,12 +24,15 @@ export function namesIn(folder: string): string[] {
 
 /** Of what a path leads to, if it leads anywhere. */
 export function statsOf(path: string): Stats | undefined {
+  dependOn(path, 'kind');
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
 }
+
+export const exists = (path: string): boolean => statsOf(path) !== undefined;
 
 export const isFolder = (path: string): boolean => statsOf(path)?.isDirectory() ?? false;
 

@@ -1,16 +1,23 @@
 /** What to run, when FIRMWARE is a sketch, a project's folder or its settings file. */
-import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { InputError } from '../errors.ts';
-import { isFile, isFolder, namesIn, statsOf } from './folders.ts';
+import { dependOn } from './dependencies.ts';
+import { exists, isFile, isFolder, namesIn, statsOf } from './folders.ts';
 import {
   findPlatformIoFirmware,
   isPlatformIoProject,
   PLATFORMIO_CONFIG,
   platformIoCommand,
 } from './platformio.ts';
-import { findSketch, isSketchFile, sketchFoldersIn, sketchOfTab, tabsIn } from './sketch-sources.ts';
-import { onlySketchFolder, type WokwiProject } from './wokwi.ts';
+import {
+  findSketch,
+  isSketchFile,
+  sketchFoldersIn,
+  sketchOfTab,
+  sourcesIn,
+  tabsIn,
+} from './sketch-sources.ts';
+import { onlySketchFolder, projectFolder, readWokwiProject, type WokwiProject } from './wokwi.ts';
 
 /** A checkout or an unzip writes a sketch and its firmware at nearly the same time, in any order. */
 const SAME_TIME_MS = 2000;
@@ -34,7 +41,7 @@ export function chooseFirmware(path: string, folder: string, project: WokwiProje
 }
 
 function chooseByConfig(folder: string, { path, firmware, elf, firmwareError }: WokwiProject): Choice {
-  if (firmware && existsSync(firmware)) return { firmware, elf, notes: ageNotes(firmware, folder) };
+  if (firmware && exists(firmware)) return { firmware, elf, notes: ageNotes(firmware, folder) };
   if (firmware && isPlatformIoProject(folder))
     throw firmwareError(`there is no file ${firmware}. Build the sketch first: ${platformIoCommand(folder)}`);
   const sketch = isPlatformIoProject(folder) ? undefined : sketchOf(folder, firmware);
@@ -61,9 +68,39 @@ function sketchOf(folder: string, firmware: string | undefined): string | undefi
   return place && findSketch(place);
 }
 
+/**
+ * For a project that runs a built file: its sketch, if any source of that has been saved both since the file was built
+ * and since `sinceMs`. Only PlatformIO can build its own projects.
+ */
+export function editedSketch(
+  path: string,
+  sinceMs: number,
+): { sketch: string; firmware: string } | undefined {
+  const folder = projectFolder(path);
+  if (folder === undefined || isPlatformIoProject(folder)) return undefined;
+  try {
+    const choice = chooseFirmware(path, folder, readWokwiProject(path));
+    if ('sketch' in choice) return undefined;
+    const { firmware } = choice;
+    const sketch = sketchOf(folder, firmware);
+    if (sketch === undefined) return undefined;
+    const root = dirname(sketch);
+    // A toolchain leaves copies of the sources in its build folder.
+    const sources = sourcesIn(root, [relative(root, dirname(firmware))]).map((each) => join(root, each));
+    for (const file of [firmware, ...sources]) dependOn(file, 'contents');
+    const oldMs = Math.max(sinceMs, savedMs(firmware));
+    return sources.some((source) => savedMs(source) > oldMs) ? { sketch, firmware } : undefined;
+  } catch (error) {
+    // A folder with no clear sketch may still have good firmware.
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+const savedMs = (path: string): number => statsOf(path)?.mtimeMs ?? 0;
+
 /** Testing yesterday's build of today's sketch would be a false pass. */
 function ageNotes(firmware: string, folder: string): string[] {
-  const savedMs = (path: string): number => statsOf(path)?.mtimeMs ?? 0;
   const builtMs = savedMs(firmware);
   const newer = sketchFolders(folder, firmware)
     .flatMap((each) => namesIn(each).map((name) => join(each, name)))

@@ -2,6 +2,7 @@ import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync } from 
 import { dirname } from 'node:path';
 import { errorCode, errorMessage, InputError } from '../errors.ts';
 import { claim } from './claims.ts';
+import { dependOn } from './dependencies.ts';
 import { overLimit } from './sizes.ts';
 
 export { MIB } from './sizes.ts';
@@ -32,6 +33,7 @@ export function readLimited(path: string, limitBytes: number): Uint8Array {
   const chunks: Uint8Array[] = [];
   let file: number | undefined;
   claim(path);
+  dependOn(path, 'contents');
   try {
     file = openSync(path, 'r');
     const { size } = fstatSync(file);

@@ -2,11 +2,12 @@
 import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve, sep } from 'node:path';
 import { InputError } from '../errors.ts';
+import { dependOn, neverDependOn } from './dependencies.ts';
 import { decodeText, sniffEncoding } from './encoding.ts';
-import { isFile, statsOf } from './folders.ts';
+import { isFile, isFolder, statsOf } from './folders.ts';
 import { fileProblem, makeFolder, readLimited } from './read.ts';
 import { cachedBuild, digest, digestOfPath, keepBuild } from './sketch-cache.ts';
-import { filesRead, withSurroundings } from './sketch-dependencies.ts';
+import { filesBlamed, filesRead, withSurroundings } from './sketch-dependencies.ts';
 import { headersOffered, LIBRARY_LIST, missingLibraryAdvice, versionNotes } from './sketch-libraries.ts';
 import { isSketchFile, SOURCE_LIMIT_BYTES, secondSketchAdvice, sourcesIn } from './sketch-sources.ts';
 import {
@@ -14,12 +15,15 @@ import {
   ARDUINO_CLI,
   compile,
   findToolchain,
+  isInstalled,
   type Job,
   type Toolchain,
 } from './toolchain.ts';
 
 /** Raise it when the same inputs would now be built differently. */
 const RECIPE_VERSION = 1;
+/** Somebody who has both chose to install arduino-cli, while Debian's Arduino IDE brings the other along. */
+const TOOLCHAINS = [ARDUINO_CLI, ARDUINO_BUILDER];
 
 interface Sketch {
   /** The first tab, as the user would write it. */
@@ -34,11 +38,12 @@ interface Sketch {
   libraries: string[];
 }
 
+export const canBuildSketches = (): boolean => TOOLCHAINS.some(isInstalled);
+
 /** `main` is the sketch's first tab, in the folder `project` or just below it. */
 export function buildSketch(main: string, project: string): { elf: Uint8Array; notes: string[] } {
   const startMs = Date.now();
-  // Somebody who has both chose to install arduino-cli, while Debian's Arduino IDE brings the other along.
-  const toolchain = findToolchain([ARDUINO_CLI, ARDUINO_BUILDER]);
+  const toolchain = findToolchain(TOOLCHAINS);
   const { libraries, landmarks } = toolchain.installation();
   const sketch = readSketch(main, project, libraries);
   const notes = versionNotes(sketch.listFolder, sketch.libraries);
@@ -99,6 +104,9 @@ function build(sketch: Sketch, toolchain: Toolchain, scratch: string): { elf: Ui
   const { succeeded, output } = compile(toolchain, job);
   const elf = join(buildFolder, `${basename(sketch.name)}.elf`);
   if (!succeeded || !isFile(elf)) {
+    // The mistake may be in any of these.
+    for (const path of withSurroundings([...filesRead(buildFolder), ...filesBlamed(output)].map(original)))
+      dependOn(path, isFolder(path) ? 'names' : 'contents');
     const advice = [...missingLibraryAdvice(output, sketch), ...secondSketchAdvice(output, sketch.folder)];
     const lines = [original(output), `${toolchain.command} could not build ${sketch.name}.`, ...advice];
     throw new InputError(lines.join('\n').trimStart());
@@ -135,6 +143,7 @@ export function inScratchFolder<T>(work: (folder: string) => T): T {
   } catch (error) {
     throw new InputError(`Cannot build in ${parent}: ${fileProblem(error)}. Set TMPDIR to another folder.`);
   }
+  neverDependOn(folder);
   try {
     return work(folder);
   } finally {

@@ -5,6 +5,7 @@
  */
 import { readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { dependOn, neverDependOn } from './dependencies.ts';
 import { isFile, isFolder, namesIn, statsOf } from './folders.ts';
 import { MIB, makeFolder } from './read.ts';
 import { inHome } from './toolchain.ts';
@@ -21,6 +22,7 @@ export function digest(data: string | Uint8Array): string {
 /** Of a file's contents or a folder's names. */
 export function digestOfPath(path: string): string {
   if (isFolder(path)) return digest(namesIn(path).join('/'));
+  dependOn(path, 'contents');
   return (isFile(path) && attempt(() => digest(readFileSync(path)))) || 'missing';
 }
 
@@ -76,11 +78,13 @@ function dropLeastRecentlyUsed(folder: string): void {
 
 function cacheFolder(): string {
   const usual: Record<string, string> = { darwin: 'Library/Caches', win32: 'AppData/Local' };
-  return join(
+  const folder = join(
     process.env.XDG_CACHE_HOME || inHome(usual[process.platform] ?? '.cache'),
     'masterbrain',
     'builds',
   );
+  neverDependOn(folder);
+  return folder;
 }
 
 function attempt<T>(action: () => T): T | undefined {

@@ -14,6 +14,12 @@ export function filesRead(buildFolder: string): string[] {
   return [...new Set(rules.flatMap((path) => prerequisites(readFileSync(path, 'utf8'))))];
 }
 
+/** The files that a compiler's messages name. One that fails to compile leaves no .d file. */
+export function filesBlamed(output: string): string[] {
+  const places = output.matchAll(/^(?:In file included from | +from )?((?:[a-z]:)?[\\/][^:\n]+):\d/gim);
+  return [...places].map(([, file]) => resolve(file));
+}
+
 /** A rule is in make's syntax, where a backslash continues a line, or escapes a space or a hash. */
 function prerequisites(rule: string): string[] {
   const words = rule.replace(/\\\r?\n/g, ' ').match(/(?:\\ |\S)+/g) ?? [];

@@ -96,6 +96,9 @@ const HOW_TO_INSTALL = `Building a sketch needs arduino-cli or arduino-builder, 
   Anywhere else:     install arduino-cli (https://arduino.github.io/arduino-cli/), then
                      arduino-cli core install arduino:avr`;
 
+export const isInstalled = ({ command, versionFlag }: Toolchain): boolean =>
+  !run(command, [versionFlag]).error;
+
 /** The first of these that is installed. */
 export function findToolchain(choices: Toolchain[]): Toolchain & { version: string } {
   for (const toolchain of choices) {

@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { type InputError, lineError } from '../errors.ts';
 import { claim } from './claims.ts';
 import { decodeText, tidyPasted } from './encoding.ts';
-import { isFile, isFolder, namesIn } from './folders.ts';
+import { findInAnyCase, isFile, isFolder } from './folders.ts';
 import { isPlatformIoProject, PLATFORMIO_CONFIG } from './platformio.ts';
 import { MIB, readLimited } from './read.ts';
 import { isSketchFile, sketchFoldersIn, tabsIn } from './sketch-sources.ts';
@@ -26,11 +25,7 @@ export interface WokwiProject {
   firmwareError(problem: string): InputError;
 }
 
-/** A folder's wokwi.toml, in any letter case, as Windows and macOS would find it. */
-export function findConfig(folder: string): string | undefined {
-  const name = existsSync(join(folder, CONFIG_NAME)) ? CONFIG_NAME : namesIn(folder).find(isConfigName);
-  return name && join(folder, name);
-}
+export const findConfig = (folder: string): string | undefined => findInAnyCase(folder, CONFIG_NAME);
 
 /** The folder of the project that a FIRMWARE argument names, where its diagram and scenarios are. A hex or an ELF has none. */
 export function projectFolder(path: string | undefined): string | undefined {

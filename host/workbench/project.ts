@@ -1,6 +1,7 @@
 /** All that a page needs to run one project. It is plain JSON, and names no folder of the user's. */
-import type { SourcePlace, Variable } from '../board/debug-info.ts';
+import type { Variable } from '../board/debug-info.ts';
 import type { Layout } from '../board/layout.ts';
+import type { PartModule } from '../board/part-module.ts';
 import type { BoardKind, Landmarks } from '../board/plain-types.ts';
 
 export interface Project {
@@ -21,9 +22,21 @@ export interface PackedFirmware {
   flash: string;
   eeprom?: string | undefined;
   landmarks?: Landmarks | undefined;
-  /** From an ELF. Each run of flash has the places of its first byte, and lasts until the next run. */
-  debug?: { runs: { start: number; places: SourcePlace[] }[]; variables: Variable[] } | undefined;
+  /** From an ELF. */
+  debug?: PackedDebugInfo | undefined;
   warnings: string[];
+}
+
+/** Tables, whose rows refer to each other by index. An index of -1 is no row. */
+export interface PackedDebugInfo {
+  functions: string[];
+  /** `path` has only enough of its end to tell a file of the Arduino core from the user's. */
+  files: { path: string; shortPath: string }[];
+  /** `line` is 0 if unknown, and `caller` is the place that this one was inlined into. */
+  places: [name: number, file: number, line: number, caller: number][];
+  /** Each run of flash lasts until the next one starts. */
+  runs: [start: number, place: number][];
+  variables: Variable[];
 }
 
 export interface PackedCircuit extends Layout {
@@ -32,9 +45,18 @@ export interface PackedCircuit extends Layout {
   clockHz?: number | undefined;
   /** What its serial monitor adds to a typed line, if it says. */
   newline?: 'lf' | 'cr' | 'crlf' | 'none' | undefined;
-  /** The user's own parts, as a script that leaves their definitions in `self.ownParts`. */
+  /** The user's own parts, as the first lines of the worker's script. They leave `OwnPartFile`s in `self.ownPartFiles`. */
   ownPartsScript?: string | undefined;
   warnings: string[];
+}
+
+export interface OwnPartFile {
+  name: string;
+  code: PartModule;
+  /** The line of the worker's script on which its code starts. */
+  firstLine: number;
+  /** For each line of its code, `FILE:LINE` in the user's source, or nothing. */
+  origins: string[];
 }
 
 /** What the page is told of the project, at first and at each change. */
@@ -44,5 +66,15 @@ export type ProjectNews =
   /** A compiler's error, a bad diagram, or a missing file. It may have many lines. */
   | { kind: 'broken'; message: string }
   | { kind: 'server-gone' }
-  /** It is back, and the project is as it was. */
+  /** After `building` or `server-gone`: the project is the one that was last ready. */
   | { kind: 'unchanged' };
+
+/** How the project stands, which is all that a server says. A page works out the rest from what it has seen. */
+export type ProjectState = Extract<ProjectNews, { kind: 'ready' | 'building' | 'broken' }>;
+
+/** What project.js leaves in `self`. */
+export interface PageGlobals {
+  projectNews: ProjectState;
+  /** Of the server-sent events, each a `ProjectState`. A static site has none. */
+  projectEventsUrl?: string;
+}

@@ -1,11 +1,10 @@
 /** Which diagram goes with the firmware. The rest of this folder is loaded only once there is one. */
-import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { PartDefinition } from '../../../emulator/circuits.ts';
 import type { LoadedDiagram } from '../../board/diagram.ts';
 import { InputError } from '../../errors.ts';
 import { claim, fileIdentity } from '../claims.ts';
-import { isFile, namesIn } from '../folders.ts';
+import { exists, isFile, namesIn } from '../folders.ts';
 import { tabsIn } from '../sketch-sources.ts';
 import { projectFolder } from '../wokwi.ts';
 
@@ -35,8 +34,8 @@ export interface FoundCircuit {
 export function placesOf(name: string, folder: string | undefined): string[] {
   if (folder === undefined || isAbsolute(name)) return [name];
   const inProject = join(folder, name);
-  if (!existsSync(inProject) || fileIdentity(inProject) === fileIdentity(name)) return [name];
-  return existsSync(name) ? [name, inProject] : [inProject];
+  if (!exists(inProject) || fileIdentity(inProject) === fileIdentity(name)) return [name];
+  return exists(name) ? [name, inProject] : [inProject];
 }
 
 /** Claims the files at once, and reads them only in `load`. */

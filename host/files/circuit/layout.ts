@@ -1,12 +1,14 @@
 /** Where a diagram puts its parts and wires. A mistake here changes only a picture, so nothing is refused. */
 import type { Diagram } from '../../../emulator/circuits.ts';
-import type { DrawnWire, Layout, PinOfPart } from '../../board/layout.ts';
+import type { DrawnWire, Layout } from '../../board/layout.ts';
 import type { JsonValue } from './json.ts';
 import type { ListedPart } from './parts.ts';
-import type { PinsById } from './wires.ts';
+import { type PinsById, splitEnd } from './wires.ts';
 
-/** Pixels. Much further out, a browser no longer draws true. */
-const FURTHEST = 100_000;
+/** Much further out, a browser no longer draws true. */
+const FURTHEST_PX = 100_000;
+/** A wire with more still reaches its pin, by a shorter way. */
+const ROUTE_LIMIT_STEPS = 200;
 
 /** For a diagram that has been checked. */
 export function layoutOf(
@@ -16,9 +18,8 @@ export function layoutOf(
   connections: Diagram['wires'],
 ): Layout {
   const wires = (list?.children ?? []).map(drawnWire);
-  const wiredPins = (id: string): string[] => [
-    ...new Set(wires.flatMap(({ from, to }) => [from, to]).flatMap(([of, pin]) => (of === id ? pin : []))),
-  ];
+  const wiredPins = new Map(parts.map(({ id }) => [id, new Set<string>()]));
+  for (const [id, pin] of wires.flatMap(({ from, to }) => [from, to])) wiredPins.get(id)?.add(pin);
   return {
     parts: parts
       .toSorted((a, b) => a.index - b.index)
@@ -29,30 +30,30 @@ export function layoutOf(
         left: numberIn(item, 'left'),
         top: numberIn(item, 'top'),
         rotate: numberIn(item, 'rotate'),
-        isHidden: numberIn(item, 'hide') !== 0,
+        isHidden: /^(1|true)$/i.test(textIn(item, 'hide')),
         isSimulated: pinsById.get(id) !== undefined,
-        pins: pinsById.get(id)?.names ?? wiredPins(id),
+        pins: pinsById.get(id)?.names ?? [...(wiredPins.get(id) ?? [])],
       })),
     wires: wires.filter(({ from, to }) => pinsById.has(from[0]) && pinsById.has(to[0])),
     connections: connections.map(([from, to]) => [[...from], [...to]]),
   };
 }
 
+function textIn(item: JsonValue, name: string): string {
+  return item.children.findLast(({ key }) => key.toLowerCase() === name)?.text?.trim() ?? '';
+}
+
+/** A number may be in quotes, with a unit such as `px`, or with a decimal comma. */
 function numberIn(item: JsonValue, name: string): number {
-  const value = Number(item.children.find(({ key }) => key.toLowerCase() === name)?.text);
-  return Number.isFinite(value) ? Math.max(-FURTHEST, Math.min(FURTHEST, value)) : 0;
+  const value = Number.parseFloat(textIn(item, name).replace(',', '.'));
+  return Number.isNaN(value) ? 0 : Math.max(-FURTHEST_PX, Math.min(FURTHEST_PX, value));
 }
 
 function drawnWire({ children: [from, to, colour, route] }: JsonValue): DrawnWire {
   return {
-    from: endOf(from),
-    to: endOf(to),
+    from: splitEnd(from),
+    to: splitEnd(to),
     colour: colour?.text?.trim() ?? 'green',
-    route: (route?.children ?? []).flatMap(({ text }) => text?.trim() ?? []),
+    route: (route?.children ?? []).slice(0, ROUTE_LIMIT_STEPS).flatMap(({ text }) => text?.trim() ?? []),
   };
-}
-
-function endOf({ text = '' }: JsonValue): PinOfPart {
-  const colon = text.indexOf(':');
-  return [text.slice(0, colon).trim(), text.slice(colon + 1).trim()];
 }

@@ -8,9 +8,10 @@ import {
   pinLookUp,
   wiringOf,
 } from '../../../emulator/circuits.ts';
-import { interpreter, Uno, type Wiring } from '../../../emulator/index.ts';
+import { interpreter, Uno } from '../../../emulator/index.ts';
 import type { LoadedDiagram } from '../../board/diagram.ts';
-import { InputError, UserError } from '../../errors.ts';
+import { type DescribeFailure, explaining, partFailed } from '../../board/part-failures.ts';
+import { InputError } from '../../errors.ts';
 import { decodeText, tidyPasted } from '../encoding.ts';
 import { MIB, readLimited } from '../read.ts';
 import { pinsProblem } from './definition.ts';
@@ -27,17 +28,14 @@ const DIAGRAM_LIMIT_BYTES = 2 * MIB;
 const EDITOR_FIELDS = ['version', 'author', 'editor', 'dependencies', '$schema'];
 const NEWLINES = ['lf', 'cr', 'crlf', 'none'] as const;
 
-/** The message for what a part's own code has thrown. */
-type Describe = (partId: string, thrown: unknown) => string;
-
 export function loadDiagram(path: string, ownParts: readonly OwnPart[] = []): LoadedDiagram {
   const root = parseJson(tidyPasted(decodeText(readLimited(path, DIAGRAM_LIMIT_BYTES))), path);
   const fields = root.fields('a diagram', ['parts', 'connections', 'serialMonitor'], EDITOR_FIELDS);
   if (!fields.parts) throw root.error('a diagram needs a list of "parts".');
   const own = new OwnParts(ownParts);
   const { board, others, warnings } = readParts(fields.parts, catalogue(own.definitions));
-  const describe: Describe = (id, thrown) =>
-    own.describe(`The part ${id} failed`, thrown, others.get(id)?.definition);
+  const describe: DescribeFailure = (id, thrown) =>
+    own.describe(partFailed(id), thrown, others.get(id)?.definition);
 
   const parts = [...others.values()].filter((part): part is ListedPart & DiagramPart => !!part.definition);
   const unknown = [...others.values()].filter(({ definition }) => !definition);
@@ -94,40 +92,11 @@ function checkedPins({ definition, attributes }: DiagramPart): PinLookUp {
   return pinLookUp(names);
 }
 
-function refusal(error: unknown, parts: Map<string, ListedPart>, describe: Describe): unknown {
+function refusal(error: unknown, parts: Map<string, ListedPart>, describe: DescribeFailure): unknown {
   if (error instanceof PartError) return new InputError(describe(error.partId, error.cause));
   if (!(error instanceof AttributeError)) return error;
   const part = parts.get(error.partId);
   return (part?.attributeSources.get(error.attribute) ?? part?.source)?.error(error.message) ?? error;
-}
-
-/** The same wiring, but whatever a part throws once it is built becomes an error for the user to read. */
-function explaining(wiring: Wiring, describe: Describe): Wiring {
-  const guarded =
-    <Result>(id: string, read: () => Result) =>
-    (): Result => {
-      try {
-        return read();
-      } catch (error) {
-        throw new UserError(describe(id, error));
-      }
-    };
-  return (circuit) => {
-    const wired = wiring(circuit);
-    return {
-      ...wired,
-      attach(board) {
-        const fail = (error: Error): void =>
-          board.fail(error instanceof PartError ? new UserError(describe(error.partId, error.cause)) : error);
-        const parts = wired.attach({ ...board, fail });
-        for (const [id, part] of parts) {
-          for (const [name, read] of part.states) part.states.set(name, guarded(id, read));
-          part.draw &&= guarded(id, part.draw);
-        }
-        return parts;
-      },
-    };
-  };
 }
 
 /** The serial monitor's other settings change only how Wokwi shows it. */

@@ -2,6 +2,7 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inspect, types } from 'node:util';
 import type { PartDefinition } from '../../../emulator/circuits.ts';
+import { errorText, FILE_FAILED } from '../../board/part-failures.ts';
 import { InputError } from '../../errors.ts';
 import { packagePath } from '../../paths.js';
 import { definitionProblem } from './definition.ts';
@@ -43,7 +44,7 @@ export class OwnParts {
     try {
       exported = file.run();
     } catch (error) {
-      throw new InputError(this.blame('The file failed as it loaded', error, file));
+      throw new InputError(this.blame(FILE_FAILED, error, file));
     }
     const definitions = [exported ?? []].flat();
     if (definitions.length === 0)
@@ -99,7 +100,6 @@ function shortest(path: string): string {
 }
 
 function messageOf(thrown: unknown): string {
-  if (!types.isNativeError(thrown))
-    return typeof thrown === 'string' ? thrown : inspect(thrown, { depth: 0 });
-  return thrown.name === 'Error' ? thrown.message : `${thrown.name}: ${thrown.message}`;
+  if (types.isNativeError(thrown)) return errorText(thrown);
+  return typeof thrown === 'string' ? thrown : inspect(thrown, { depth: 0 });
 }

@@ -4,12 +4,12 @@ import { dirname, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 import type { BuildFailure } from 'esbuild';
+import { defaultExportOf, PARTS_API, type PartModule } from '../../board/part-module.ts';
 import { InputError, lineError } from '../../errors.ts';
 import { claim } from '../claims.ts';
 import { MIB, readLimited } from '../read.ts';
 
 const PART_FILE_LIMIT_BYTES = 16 * MIB;
-const API = 'masterbrain/parts';
 
 export interface SourceLine {
   path: string;
@@ -36,8 +36,7 @@ export class PartFile {
   static compile(path: string): PartFile {
     const known = compiled.get(resolve(path));
     if (known?.path === path && known.stamp === stampOf(known.sources)) return known;
-    readLimited(path, PART_FILE_LIMIT_BYTES);
-    if (!/\.[cm]?[jt]s$/.test(path)) throw new InputError(`${path} must be a .ts or a .js file.`);
+    checkPartFile(path);
     const { outputFiles, metafile } = bundle(path);
     const [map, code] = outputFiles.map(({ text }) => text);
     const sources = Object.keys(metafile.inputs).map((input) => resolve(dirname(path), input));
@@ -60,14 +59,10 @@ export class PartFile {
       return definition;
     };
     const require = createRequire(resolve(this.path));
-    const module: { exports: { __esModule?: boolean; default?: unknown } } = { exports: {} };
-    compileFunction(this.code, ['module', 'exports', 'require'], { filename: this.script })(
-      module,
-      module.exports,
-      (name: string) => (name === API ? { definePart } : require(name)),
+    const code = compileFunction(this.code, ['module', 'exports', 'require'], { filename: this.script });
+    return defaultExportOf(code as PartModule, (name) =>
+      name === PARTS_API ? { definePart } : require(name),
     );
-    const { exports } = module;
-    return exports.__esModule || Object.keys(exports).length === 0 ? exports.default : exports;
   }
 
   /** An error whose stack shows the call of `definePart` that made this. */
@@ -96,7 +91,7 @@ function bundle(path: string) {
       absWorkingDir: folder,
       entryPoints: [entry],
       outfile: 'bundle.js',
-      external: [API],
+      external: [PARTS_API],
       define: {
         'import.meta.url': JSON.stringify(pathToFileURL(entry).href),
         'import.meta.dirname': JSON.stringify(folder),
@@ -112,10 +107,20 @@ function bundle(path: string) {
       logLevel: 'silent',
     });
   } catch (error) {
-    const [first] = (error as Partial<BuildFailure>).errors ?? [];
-    if (!first) throw error;
-    if (!first.location) throw new InputError(`${path}: ${first.text}`);
-    const file = resolve(folder, first.location.file);
-    throw lineError(file === entry ? path : relative('.', file), first.location.line, first.text);
+    throw bundleError(error, path);
   }
+}
+
+export function checkPartFile(path: string): void {
+  readLimited(path, PART_FILE_LIMIT_BYTES);
+  if (!/\.[cm]?[jt]s$/.test(path)) throw new InputError(`${path} must be a .ts or a .js file.`);
+}
+
+/** For what esbuild has thrown, working in the folder of `path`. */
+export function bundleError(error: unknown, path: string): unknown {
+  const [first] = (error as Partial<BuildFailure>).errors ?? [];
+  if (!first) return error;
+  if (!first.location) return new InputError(`${path}: ${first.text}`);
+  const file = resolve(dirname(path), first.location.file);
+  return lineError(file === resolve(path) ? path : relative('.', file), first.location.line, first.text);
 }

@@ -49,11 +49,15 @@ export function readWires(
   return { wires, warnings: [...warnings.values()] };
 }
 
-function readEnd(end: JsonValue, pinsById: PinsById): WireEnd {
-  const text = end.text ?? '';
+/** The part and the pin, as they are spelt. */
+export function splitEnd({ text = '' }: JsonValue): [id: string, pin: string] {
   const colon = text.indexOf(':');
-  const [id, name] = [text.slice(0, colon).trim(), text.slice(colon + 1).trim()];
-  if (colon < 0 || id === '' || name === '')
+  return colon < 0 ? [text, ''] : [text.slice(0, colon).trim(), text.slice(colon + 1).trim()];
+}
+
+function readEnd(end: JsonValue, pinsById: PinsById): WireEnd {
+  const [id, name] = splitEnd(end);
+  if (id === '' || name === '')
     throw end.error(`a wire ends at a part and a pin, such as "led1:A", not at ${quoted(end.asText)}.`);
   // An id that starts with $ is something of Wokwi's own, which no diagram lists.
   if (!pinsById.has(id) && !id.startsWith('$'))

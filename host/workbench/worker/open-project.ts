@@ -1,8 +1,10 @@
-import { catalogue, type PartDefinition, wiringOf } from '../../../emulator/circuits.ts';
-import type { DebugInfo } from '../../board/debug-info.ts';
+import { catalogue, wiringOf } from '../../../emulator/circuits.ts';
+import type { DebugInfo, SourcePlace } from '../../board/debug-info.ts';
 import type { LoadedDiagram } from '../../board/diagram.ts';
 import type { Firmware } from '../../board/firmware.ts';
-import type { PackedCircuit, PackedFirmware, Project } from '../project.ts';
+import { explaining, partFailed } from '../../board/part-failures.ts';
+import type { OwnPartFile, PackedCircuit, PackedDebugInfo, PackedFirmware, Project } from '../project.ts';
+import { OwnParts } from './own-parts.ts';
 
 /** A project as the emulator takes it. */
 export interface OpenProject {
@@ -14,8 +16,12 @@ export interface OpenProject {
 const bytesOf = (hex: string): Uint8Array =>
   Uint8Array.from(hex.match(/../g) ?? [], (digits) => Number.parseInt(digits, 16));
 
-export function openProject({ firmware, circuit, clockHz }: Project): OpenProject {
-  return { firmware: openFirmware(firmware), diagram: circuit && openCircuit(circuit), clockHz };
+export function openProject(
+  { firmware, circuit, clockHz }: Project,
+  ownPartFiles = (globalThis as { ownPartFiles?: OwnPartFile[] }).ownPartFiles ?? [],
+): OpenProject {
+  const diagram = circuit && openCircuit(circuit, new OwnParts(ownPartFiles));
+  return { firmware: openFirmware(firmware), diagram, clockHz };
 }
 
 function openFirmware({ name, flash, eeprom, landmarks, debug, warnings }: PackedFirmware): Firmware {
@@ -30,30 +36,40 @@ function openFirmware({ name, flash, eeprom, landmarks, debug, warnings }: Packe
   };
 }
 
-function openDebugInfo({ runs, variables }: NonNullable<PackedFirmware['debug']>): DebugInfo {
+function openDebugInfo({ functions, files, places, runs, variables }: PackedDebugInfo): DebugInfo {
+  const placesFrom = (index: number): SourcePlace[] => {
+    if (index < 0) return [];
+    const [name, file, line, caller] = places[index];
+    return [
+      { function: functions[name], file: files[file]?.path, line: line || undefined },
+      ...placesFrom(caller),
+    ];
+  };
   return {
-    placesAt: (address) => runs.findLast(({ start }) => start <= address)?.places ?? [],
+    placesAt: (address) => placesFrom(runs.findLast(([start]) => start <= address)?.[1] ?? -1),
     spans: () => [],
     variables: () => variables,
     sourceLine: () => undefined,
-    shortPath: (file) => file,
+    shortPath: (file) => files.find(({ path }) => path === file)?.shortPath ?? file,
   };
 }
 
-function openCircuit(circuit: PackedCircuit): LoadedDiagram {
+function openCircuit(circuit: PackedCircuit, own: OwnParts): LoadedDiagram {
   const { boardId, boardKind, clockHz, newline, connections, warnings } = circuit;
-  const definitions = catalogue((globalThis as { ownParts?: PartDefinition[] }).ownParts ?? []);
+  const definitions = catalogue(own.definitions);
   const parts = circuit.parts.flatMap(({ id, type, attributes }) => {
     const definition = definitions.get(type);
     return definition && id !== boardId ? { id, attributes, definition } : [];
   });
+  const describe = (partId: string, thrown: unknown): string =>
+    own.describe(partFailed(partId), thrown, parts.find(({ id }) => id === partId)?.definition);
   return {
     path: 'diagram.json',
     boardId,
     boardKind,
     clockHz,
     newline,
-    wiring: wiringOf({ boardId, parts, wires: connections }),
+    wiring: explaining(wiringOf({ boardId, parts, wires: connections }), describe),
     fingerprint: '',
     layout: () => circuit,
     unknownParts: new Map(
