@@ -1,0 +1,109 @@
+import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { editedSketch } from '../../host/files/project.ts';
+import { follow } from '../../host/site/follow.ts';
+import { pack } from '../../host/site/pack/main.ts';
+import { asTheyAreNow, hasChanged } from '../../host/site/watch.ts';
+import { newsFilter } from '../../host/workbench/page/news.ts';
+import { eventually, scratchFile } from '../support/cli.ts';
+import { writeTree } from '../support/file-tree.ts';
+import { hexPath } from '../support/fixtures.ts';
+import { diagramText } from '../support/project.ts';
+
+const PROJECT = {
+  'wokwi.toml': "[wokwi]\nfirmware = 'build/a.hex'\nelf = 'build/a.elf'",
+  'build/a.hex': readFileSync(hexPath('signals')),
+  'diagram.json': diagramText([]),
+  'parts/p.ts': "export { default } from './lib/mine';",
+  'parts/lib/mine.ts': "export default { type: 'mine', pins: [] };",
+  'log.txt': '',
+};
+
+async function isAffected(files, name, content) {
+  const folder = writeTree(files);
+  const { dependencies } = await pack({
+    path: folder,
+    flags: { part: [join(folder, 'parts/p.ts')] },
+    folder,
+  });
+  const before = asTheyAreNow(dependencies);
+  if (content === undefined) rmSync(join(folder, name), { recursive: true });
+  else writeTree({ [name]: content }, folder);
+  return hasChanged(before);
+}
+
+test.each([
+  ['wokwi.toml', 'x', true],
+  ['build/a.hex', 'x', true],
+  ['build/a.elf', 'x', true],
+  ['build', undefined, true],
+  ['diagram.json', undefined, true],
+  ['parts/lib/mine.ts', 'x', true],
+  ['log.txt', 'x', false],
+  ['recorded.yaml', 'x', false],
+  ['.diagram.json.swp', 'x', false],
+  ['diagram.json~', 'x', false],
+])('a change of %s to %s matters: %s', async (name, content, matters) => {
+  expect(await isAffected(PROJECT, name, content)).toBe(matters);
+});
+
+test('a broken part depends on the import that would mend it', async () => {
+  const { 'parts/lib/mine.ts': mine, ...others } = PROJECT;
+  expect(await isAffected(others, 'parts/lib/mine.ts', mine)).toBe(true);
+  expect(await isAffected({ ...others, 'parts/lib/mine.ts': 'export {};' }, 'parts/lib/mine.ts', mine)).toBe(
+    true,
+  );
+});
+
+test("a project's sketch counts as edited once it is newer than both its hex and the start", () => {
+  const folder = writeTree({ ...PROJECT, 'sketch.ino': '', 'src/a.h': '', 'build/copy.cpp': '' });
+  const save = (name, seconds) => utimesSync(join(folder, name), seconds, seconds);
+  for (const name of ['sketch.ino', 'src/a.h', 'build/a.hex']) save(name, 10);
+  expect(editedSketch(folder, 0)).toBeUndefined();
+  save('src/a.h', 20);
+  expect(editedSketch(folder, 15_000)).toMatchObject({ sketch: join(folder, 'sketch.ino') });
+  expect(editedSketch(folder, 25_000)).toBeUndefined();
+  save('build/a.hex', 30);
+  expect(editedSketch(folder, 15_000)).toBeUndefined();
+});
+
+test('a build that a save overtakes is dropped, even if it would never end', async () => {
+  const path = scratchFile('a', 'hangs');
+  const stop = new AbortController();
+  onTestFinished(() => stop.abort());
+  const [signals, built] = [[], []];
+  const build = async (signal) => {
+    signals.push(signal);
+    const text = readFileSync(path, 'utf8');
+    if (text === 'hangs') return new Promise(() => {});
+    const dependencies = asTheyAreNow([{ path, aspect: 'contents' }]);
+    if (text === 'half') writeFileSync(path, 'the whole');
+    return { text, dependencies };
+  };
+  const following = follow(
+    [path],
+    { build, onChange() {}, onBuilt: ({ text }) => built.push(text) },
+    stop.signal,
+  );
+  writeFileSync(path, 'half');
+  await eventually(() => expect(built).toEqual(['the whole']));
+  expect(signals[0].aborted).toBe(true);
+  stop.abort();
+  await following;
+});
+
+test.each([
+  ['A building A', 'A building unchanged'],
+  ['A A building building B B', 'A building B'],
+  ['A server-gone server-gone building A', 'A server-gone building unchanged'],
+  ['A server-gone B', 'A server-gone B'],
+  ['A broken building broken building A', 'A broken building broken building A'],
+  ['building A', 'building A'],
+])('a page that is told "%s" hears "%s"', (reports, expected) => {
+  const heard = [];
+  const hear = newsFilter((news) => heard.push(news.project ?? news.kind));
+  for (const word of reports.split(' '))
+    hear(word.length === 1 ? { kind: 'ready', project: word } : { kind: word });
+  expect(heard.join(' ')).toBe(expected);
+});
