@@ -1,7 +1,7 @@
 /** The user's own parts, for a browser. worker/own-parts.ts runs the result. */
 import { isBuiltin, SourceMap } from 'node:module';
 import { basename, dirname, resolve, sep } from 'node:path';
-import type { Plugin } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { PARTS_API } from '../../board/part-module.ts';
 import { bundleError, checkPartFile } from '../../files/circuit/part-file.ts';
 import { shortPath } from '../../files/debug/source.ts';
@@ -43,7 +43,6 @@ export async function bundleOwnParts(paths: string[]): Promise<Bundle> {
 /** It is not minified, so that errors have the user's names in them, and a line of it has one origin. */
 async function bundleFile(path: string): Promise<Bundle & { origins: string[] }> {
   checkPartFile(path);
-  const { build } = await import('esbuild');
   const folder = dirname(resolve(path));
   const { outputFiles, metafile } = await build({
     absWorkingDir: folder,
