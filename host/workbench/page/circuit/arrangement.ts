@@ -15,9 +15,9 @@ import { pinFinder } from './pin-names.ts';
 import { routeWire } from './wire-route.ts';
 
 /** Between parts that have no position, with room for wires under each row. */
-const GAP_PX = 28;
+const GAP_PX = 40;
 const ROW_GAP_PX = 64;
-const NARROWEST_ROW_PX = 640;
+const NARROWEST_ROW_PX = 800;
 /** Wires that have no directions leave such parts by lanes, so that they do not lie on each other. */
 const LANES = { count: 8, firstPx: 12, apartPx: 5 };
 
@@ -69,7 +69,7 @@ export function arrange(measured: MeasuredPart[], wires: DrawnWire[], boardId: s
     const needsLane = wire.route.length === 0 && ends.some(([id]) => looseIds.has(id));
     const lanePx = LANES.firstPx + (index % LANES.count) * LANES.apartPx;
     const route = needsLane
-      ? [wayOut(boxes[0], from, lanePx), '*', wayOut(boxes[1], to, lanePx)]
+      ? [...wayOut(boxes[0], from, to, lanePx), '*', ...wayOut(boxes[1], to, from, lanePx).reverse()]
       : wire.route;
     return { wire, points: routeWire(from, to, route) };
   });
@@ -112,14 +112,15 @@ function inRowsAbove(loose: MeasuredPart[], below: Box): [id: string, part: Arra
   });
 }
 
-/** The direction that takes a wire from a pin, out by the nearest side of its part, and so far beyond. */
-function wayOut({ x, y, width, height }: Box, pin: Point, beyondPx: number): string {
-  const sides = [
-    { letter: 'v', sign: 1, px: y + height - pin.y },
-    { letter: 'v', sign: -1, px: pin.y - y },
-    { letter: 'h', sign: -1, px: pin.x - x },
-    { letter: 'h', sign: 1, px: x + width - pin.x },
-  ];
-  const [{ letter, sign, px }] = sides.sort((a, b) => a.px - b.px);
-  return `${letter}${sign * (px + beyondPx)}`;
+/** The directions from a pin, out by the nearest side of its part and round it, to a lane above or below. */
+function wayOut({ x, y, width, height }: Box, pin: Point, goal: Point, lanePx: number): string[] {
+  const [up, down, left, right] = [pin.y - y, y + height - pin.y, pin.x - x, x + width - pin.x];
+  const least = Math.min(up, down, left, right);
+  const isGoalAbove = goal.y < y - ROW_GAP_PX / 2;
+  const [above, below] = [`v${-up - lanePx}`, `v${down + lanePx}`];
+  const [toLeft, toRight] = [`h${-left - lanePx / 3}`, `h${right + lanePx / 3}`];
+  if (least === down)
+    return isGoalAbove ? [`v${down + lanePx / 2}`, toRight, `v${-height - 1.5 * lanePx}`] : [below];
+  if (least === up) return [above];
+  return [least === left ? toLeft : toRight, isGoalAbove ? above : below];
 }

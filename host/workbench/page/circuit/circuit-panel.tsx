@@ -8,11 +8,11 @@ import { type Transform, View } from './view.ts';
 /** How near a wire the pointer must be, on the screen. */
 const WIRE_REACH_PX = 4;
 /** With fewer of the screen's pixels to one of the diagram's, square pixels would lose whole lines of a display. */
-const CRISP_FROM_SCALE = 1.5;
+const CRISP_FROM_SCALE = 2;
 
 function applyTransform(stage: HTMLElement, { x, y, scale }: Transform): void {
   stage.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
-  stage.classList.toggle('is-large', scale * devicePixelRatio >= CRISP_FROM_SCALE);
+  stage.classList.toggle('is-small', scale * devicePixelRatio < CRISP_FROM_SCALE);
 }
 
 export function CircuitPanel({ bench }: { bench: Bench }): JSX.Element {

@@ -12,7 +12,7 @@ const WHEEL_STEP_PX = 160;
 const PINCH_STEP_PX = 35;
 
 /** What a hand works, within a part. */
-const CONTROL = 'button, input, select, [tabindex], [data-control]';
+const CONTROL = 'button, input, [data-operable]';
 
 const KEYS: Record<string, (view: View) => void> = {
   ArrowLeft: (view) => view.panBy({ x: KEY_STEP_PX, y: 0 }),
@@ -42,7 +42,7 @@ export function followGestures(pane: HTMLElement, view: View): void {
     KEYS[event.key](view);
   });
   pane.addEventListener('focusin', (event) => {
-    const [focused] = event.composedPath() as Element[];
+    const focused = event.target as Element;
     // A part that is pressed gets the focus too, and must not slide from under the pointer.
     if (focused === pane || !focused.matches(':focus-visible')) return;
     const [{ x, y, width, height }, origin] = [focused, pane].map((each) => each.getBoundingClientRect());
@@ -64,11 +64,7 @@ function followPointers(pane: HTMLElement, view: View): void {
   let isMoving = false;
 
   pane.addEventListener('pointerdown', (event) => {
-    const path = event.composedPath();
-    const isOnControl = path
-      .slice(0, path.indexOf(pane))
-      .some((each) => each instanceof Element && each.matches(CONTROL));
-    if (isOnControl || event.button > 1) return;
+    if (event.button > 1 || (event.target as Element).closest(CONTROL)) return;
     pointers.set(event.pointerId, pointIn(pane, event));
     pane.setPointerCapture(event.pointerId);
   });

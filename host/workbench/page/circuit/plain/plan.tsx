@@ -2,7 +2,7 @@
 import { type ComponentChildren, type JSX, render } from 'preact';
 import type { PartFrame } from '../../../board-calls.ts';
 import type { Drawing, PinPlace } from '../drawing.ts';
-import { type Box, clamp, type Size } from '../geometry.ts';
+import type { Box, Size } from '../geometry.ts';
 import { displayNamer, picturePainter } from '../picture.ts';
 
 /** Between a header's pins: a tenth of an inch. */
@@ -29,7 +29,7 @@ export interface Screen extends Box {
   /** For a picture in white on black: a colour that has been checked. */
   tint?: string;
   /** For a picture of separate LEDs. */
-  dots?: { pitch: number; shape: 'circle' | 'square' };
+  dotPitch?: number;
 }
 
 /** Plans by the part's type. */
@@ -41,11 +41,6 @@ export function pinsAcross(names: string[], x: number, y: number, pitch = PITCH)
 
 export function pinsDown(names: string[], x: number, y: number, pitch = PITCH): PinPlace[] {
   return names.map((name, index) => ({ name, x, y: y + index * pitch }));
-}
-
-/** An attribute that counts something. */
-export function countOf(text: string | undefined, byDefault: number, most: number): number {
-  return clamp(Math.floor(Number(text)) || byDefault, 1, most);
 }
 
 /** Metal, from each pin by this step. */
@@ -100,7 +95,7 @@ export function Lamp({
   return <circle class={isLit ? 'lamp is-lit' : 'lamp'} cx={x} cy={y} r={r} />;
 }
 
-function screenOf({ x, y, width, height, tint, dots }: Screen, canvas: HTMLCanvasElement): HTMLElement {
+function screenOf({ x, y, width, height, tint, dotPitch }: Screen, canvas: HTMLCanvasElement): HTMLElement {
   const screen = document.createElement('div');
   screen.className = 'plain-screen';
   Object.assign(screen.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
@@ -108,9 +103,9 @@ function screenOf({ x, y, width, height, tint, dots }: Screen, canvas: HTMLCanva
     screen.classList.add('is-tinted');
     screen.style.backgroundColor = tint;
   }
-  if (dots) {
-    screen.dataset.dots = dots.shape;
-    screen.style.setProperty('--pitch', `${dots.pitch}px`);
+  if (dotPitch) {
+    screen.classList.add('is-dotted');
+    screen.style.maskSize = `${dotPitch}px ${dotPitch}px`;
   }
   screen.append(canvas);
   return screen;
