@@ -19,7 +19,7 @@ const GAP_PX = 40;
 const ROW_GAP_PX = 64;
 const NARROWEST_ROW_PX = 800;
 /** Wires that have no directions leave such parts by lanes, so that they do not lie on each other. */
-const LANES = { count: 8, firstPx: 12, apartPx: 5 };
+const LANES = { count: 8, firstPx: 12, apartPx: 6 };
 
 export interface MeasuredPart extends Size {
   part: DrawnPart;
@@ -118,7 +118,7 @@ function wayOut({ x, y, width, height }: Box, pin: Point, goal: Point, lanePx: n
   const least = Math.min(up, down, left, right);
   const isGoalAbove = goal.y < y - ROW_GAP_PX / 2;
   const [above, below] = [`v${-up - lanePx}`, `v${down + lanePx}`];
-  const [toLeft, toRight] = [`h${-left - lanePx / 3}`, `h${right + lanePx / 3}`];
+  const [toLeft, toRight] = [`h${-left - lanePx / 2}`, `h${right + lanePx / 2}`];
   if (least === down)
     return isGoalAbove ? [`v${down + lanePx / 2}`, toRight, `v${-height - 1.5 * lanePx}`] : [below];
   if (least === up) return [above];

@@ -44,7 +44,7 @@ export class Scene {
       return holder;
     };
     this.holders = this.circuit.parts.filter(({ isHidden }) => !isHidden).map(hold);
-    element.replaceChildren(...this.holders.map((holder) => holder.element), this.wires.element);
+    element.replaceChildren(...this.holders.map((holder) => holder.element), ...this.wires.elements);
     for (const holder of this.holders) void holder.findPins();
     this.stopFrames = bench.onFrame((frame) => {
       for (const holder of this.holders) holder.show(frame);

@@ -52,8 +52,8 @@ export function routeWire(from: Point, to: Point, directions: string[]): Point[]
   const head = walk(from, outward);
   const tail = walk(to, inward.toReversed()).reverse();
   const [start, end] = [head[head.length - 1], tail[0]];
-  // Each half goes on as it was going, and the half at `to` has the last word.
-  const isAcrossFirst = inward.length > 0 ? inward[0].axis === 'y' : outward.at(-1)?.axis !== 'y';
+  // As in Wokwi, the gap is closed first along the direction just after the `*`, or else the last one.
+  const isAcrossFirst = (inward[0] ?? outward.at(-1))?.axis !== 'y';
   const bend = isAcrossFirst ? { x: end.x, y: start.y } : { x: start.x, y: end.y };
   return straightened([...head, bend, ...tail]);
 }

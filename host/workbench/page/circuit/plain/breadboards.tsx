@@ -69,7 +69,7 @@ function breadboard({ columns, height, x, halvesY, rails }: Breadboard): Plan {
       {[x - 7.5, width - x + 7.5].map((left) => rows.map(({ letter, y }) => label(letter, left, y)))}
     </g>
   );
-  return { title: 'Breadboard', width, height, pins, body };
+  return { title: 'breadboard', width, height, pins, body };
 }
 
 const WITH_RAILS: Omit<Breadboard, 'columns'> = { height: 208, x: 26.2, halvesY: [50.8, 118.8] };

@@ -15,7 +15,7 @@ function dotMatrix({ chain, color }: Attributes): Plan {
   const inputs = pinsDown(['V+', 'GND', 'DIN', 'CS', 'CLK'], width - 2, 18.6);
   const outputs = pinsDown(['V+.2', 'GND.2', 'DOUT', 'CS.2', 'CLK.2'], 2, 18.6);
   return {
-    title: 'Dot matrix',
+    title: 'dot matrix',
     width,
     height: MODULE,
     pins: [...inputs, ...outputs],

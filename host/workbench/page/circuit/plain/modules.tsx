@@ -49,7 +49,7 @@ function relay(): Plan {
   const inputs = pinsDown(['VCC', 'GND', 'IN'], 0, 18.8);
   const contacts = pinsDown(['NC', 'COM', 'NO'], 113.8, 20.1);
   return {
-    title: 'Relay',
+    title: 'relay',
     width: 128,
     height: 58.2,
     pins: [...inputs, ...contacts],
@@ -86,7 +86,7 @@ function stepperDriver(): Plan {
   const left = pinsDown(words('ENABLE MS1 MS2 MS3 RESET SLEEP STEP DIR'), 4.8, 4.8);
   const right = pinsDown(words('VMOT GND.2 2B 2A 1A 1B VDD GND.1'), 52.6, 4.8);
   return {
-    title: 'Stepper driver',
+    title: 'stepper driver',
     width: 57.4,
     height: 76.7,
     pins: [...left, ...right],
@@ -108,7 +108,7 @@ function stepperDriver(): Plan {
 function logicAnalyser(): Plan {
   const pins = pinsDown(words('D0 D1 D2 D3 D4 D5 D6 D7 GND'), 0, 9.3);
   return {
-    title: 'Logic analyser',
+    title: 'logic analyser',
     width: 156,
     height: 94,
     pins,
@@ -134,7 +134,7 @@ function logicAnalyser(): Plan {
 function thermometer(): Plan {
   const pins = pinsAcross(['GND', 'DQ', 'VCC'], 5.5, 49.1);
   return {
-    title: 'Thermometer',
+    title: 'thermometer',
     width: 32.4,
     height: 50.6,
     pins,
@@ -153,7 +153,7 @@ function thermometer(): Plan {
 function barometer(): Plan {
   const pins = pinsDown(words('VCC GND SCL SDA 3.3V'), 66.9, 4);
   return {
-    title: 'Barometer',
+    title: 'barometer',
     width: 68.2,
     height: 46.8,
     pins,

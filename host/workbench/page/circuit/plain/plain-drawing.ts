@@ -7,7 +7,7 @@ import { drawPlan } from './plan.tsx';
 import { SYMBOLS, textDrawing } from './symbols.tsx';
 
 /** For the parts that `@wokwi/elements` lacks, at Wokwi's sizes, so that a diagram's wires meet their pins. */
-export const PLANS = new Map(Object.entries({ ...BREADBOARDS, ...SYMBOLS, ...DISPLAYS, ...MODULES }));
+const PLANS = new Map(Object.entries({ ...BREADBOARDS, ...SYMBOLS, ...DISPLAYS, ...MODULES }));
 
 export function plainDrawing(subject: Subject): Drawing {
   const { id, type, attributes } = subject.part;

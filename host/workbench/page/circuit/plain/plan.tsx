@@ -3,7 +3,7 @@ import { type ComponentChildren, type JSX, render } from 'preact';
 import type { PartFrame } from '../../../board-calls.ts';
 import type { Drawing, PinPlace } from '../drawing.ts';
 import type { Box, Size } from '../geometry.ts';
-import { displayNamer, picturePainter } from '../picture.ts';
+import { picturePainter } from '../picture.ts';
 
 /** Between a header's pins: a tenth of an inch. */
 export const PITCH = 9.6;
@@ -12,14 +12,14 @@ export type Attributes = Record<string, string>;
 export type States = PartFrame['states'];
 
 export interface Plan extends Size {
-  /** What to call it. With none, its text is read out as it stands. */
+  /** What it is, in its name as an image. With none it is no image, and its text is read out as it stands. */
   title?: string;
   pins: PinPlace[];
   /** SVG. */
   body: ComponentChildren;
   /** More SVG, drawn again when a state changes. */
   live?(states: States): ComponentChildren;
-  /** What a reader of the screen is told of `live`. */
+  /** What its name tells of `live`. A `text` state is told anyway. */
   says?(states: States): string;
   screen?: Screen;
 }
@@ -118,17 +118,17 @@ export function drawPlan(plan: Plan, partId: string): Drawing {
   const art = element.appendChild(document.createElement('div'));
   const canvas = document.createElement('canvas');
   const paint = picturePainter(canvas);
-  const rename = screen && displayNamer(element.appendChild(screenOf(screen, canvas)), partId);
+  const screenElement = screen && element.appendChild(screenOf(screen, canvas));
+  const image = title ? element : screenElement;
+  image?.setAttribute('role', 'img');
 
   function draw(states: States): void {
-    const name =
-      title && !screen ? [`${title} ${partId}`, says?.(states)].filter(Boolean).join(': ') : undefined;
-    const access = name
-      ? ({ role: 'img', 'aria-label': name } as const)
-      : { 'aria-hidden': title !== undefined };
+    const news = says?.(states) ?? `${states.text ?? ''}`.replace(/\s+/g, ' ').trim();
+    const name = `${partId}: ${title ?? 'display'}${news && `, ${news}`}`;
+    if (image && image.ariaLabel !== name) image.setAttribute('aria-label', name);
     render(
-      // biome-ignore lint/a11y/noSvgWithoutTitle: it is named, or hidden behind a named screen, or it is text
-      <svg width={width} height={height} {...access}>
+      // biome-ignore lint/a11y/noSvgWithoutTitle: the element round it has the name
+      <svg width={width} height={height}>
         {plan.body}
         {live?.(states)}
       </svg>,
@@ -142,9 +142,8 @@ export function drawPlan(plan: Plan, partId: string): Drawing {
     element,
     pins: async () => plan.pins,
     show(part) {
-      paint(part?.picture);
-      rename?.(part);
-      if (!live || !part) return;
+      if (!part || !(live || screen)) return;
+      paint(part.picture);
       const states = JSON.stringify(part.states);
       if (states !== drawnStates) draw(part.states);
       drawnStates = states;

@@ -32,7 +32,7 @@ function gate(title: string, shape: keyof typeof SHAPES, inverts: boolean): () =
 }
 
 export const SYMBOLS: Plans = {
-  'wokwi-gate-buffer': gate('Buffer', 'buffer', false),
+  'wokwi-gate-buffer': gate('buffer', 'buffer', false),
   'wokwi-gate-not': gate('NOT', 'buffer', true),
   'wokwi-gate-and-2': gate('AND', 'and', false),
   'wokwi-gate-nand-2': gate('NAND', 'and', true),
@@ -41,14 +41,14 @@ export const SYMBOLS: Plans = {
   'wokwi-gate-xor-2': gate('XOR', 'xor', false),
   'wokwi-gate-xnor-2': gate('XNOR', 'xor', true),
   'wokwi-gnd': () => ({
-    title: 'Ground',
+    title: 'ground',
     width: 20.4,
     height: 28,
     pins: [{ name: 'GND', x: 10.2, y: 0 }],
     body: <path class="ink" d="M10.2 0v16m-9 0h18m-15 5h12m-9 5h6" />,
   }),
   'wokwi-vcc': ({ voltage = '' }) => ({
-    title: 'Supply',
+    title: 'supply',
     width: 19.2,
     height: 28,
     pins: [{ name: 'VCC', x: 9.6, y: 28 }],
@@ -62,7 +62,7 @@ export const SYMBOLS: Plans = {
     ),
   }),
   'wokwi-junction': ({ color }) => ({
-    title: 'Junction',
+    title: 'junction',
     width: 9.6,
     height: 9.6,
     pins: [{ name: 'J', x: 4.8, y: 4.8 }],
@@ -70,7 +70,7 @@ export const SYMBOLS: Plans = {
   }),
   // The mark is Wokwi's own, so a word stands in for it.
   'wokwi-logo': () => ({
-    title: 'Logo',
+    title: 'logo',
     width: 96,
     height: 28,
     pins: [],
