@@ -12,7 +12,7 @@ const CRISP_FROM_SCALE = 2;
 
 function applyTransform(stage: HTMLElement, { x, y, scale }: Transform): void {
   stage.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
-  stage.classList.toggle('is-small', scale * devicePixelRatio < CRISP_FROM_SCALE);
+  stage.classList.toggle('is-large', scale * devicePixelRatio >= CRISP_FROM_SCALE);
 }
 
 export function CircuitPanel({ bench }: { bench: Bench }): JSX.Element {
