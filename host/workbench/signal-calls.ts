@@ -4,7 +4,7 @@ export interface SignalCalls {
   /** It holds through restarts. */
   chooseSignals(choices: Choices): void;
   trace(query: TraceQuery): Trace;
-  /** The time of the nearest recorded edge on that side of `from`. */
+  /** The time of the nearest edge on that side of `from`, or how far a long search by replay has got. */
   findEdge(from: Spot, direction: 1 | -1): number | undefined;
   /** What is recorded of the chosen signals, as a Value Change Dump. */
   dumpSignals(): string;

@@ -18,7 +18,7 @@ test('a pin that is chosen after a pause is measured by key, mouse and finger, a
   const panel = page.getByRole('region', { name: 'Signals' });
   const button = (name) => page.getByRole('button', { name, exact: true });
   const canvas = panel.getByRole('img');
-  const span = () => panel.getByText(/ across$/).textContent();
+  const span = () => panel.getByTitle('The time across the trace').textContent();
   const boardSeconds = async () => Number.parseFloat(await page.getByRole('timer').textContent());
   async function press(key, times = 1) {
     for (let i = 0; i < times; i++) await page.keyboard.press(key);
@@ -47,7 +47,7 @@ test('a pin that is chosen after a pause is measured by key, mouse and finger, a
     expect(await panel.getByText(/^D9 at /).textContent()).toMatch(PWM);
   });
   await press('+', 8);
-  await eventually(async () => expect(await span()).toBe('10 ms across'));
+  await eventually(async () => expect(await span()).toBe('10 ms'));
   await press('End');
   await panel.getByText(/^D9 at /).waitFor({ state: 'detached' });
 
@@ -66,7 +66,7 @@ test('a pin that is chosen after a pause is measured by key, mouse and finger, a
   await touch('touchStart', middle - 40, middle + 40);
   await touch('touchMove', middle - 80, middle + 80);
   await touch('touchEnd');
-  await eventually(async () => expect(await span()).toBe('5 ms across'));
+  await eventually(async () => expect(await span()).toBe('5 ms'));
 
   const isKeptFromPage = (ctrlKey) =>
     canvas.evaluate(
@@ -74,9 +74,9 @@ test('a pin that is chosen after a pause is measured by key, mouse and finger, a
         !element.dispatchEvent(new WheelEvent('wheel', { deltaY: 100, ctrlKey, cancelable: true })),
       ctrlKey,
     );
-  expect([await isKeptFromPage(false), await span()]).toEqual([false, '5 ms across']);
+  expect([await isKeptFromPage(false), await span()]).toEqual([false, '5 ms']);
   expect(await isKeptFromPage(true)).toBe(true);
-  await eventually(async () => expect(await span()).toBe('8.22 ms across'));
+  await eventually(async () => expect(await span()).toBe('8.22 ms'));
 
   const [download] = await Promise.all([page.waitForEvent('download'), button('Download VCD').click()]);
   const path = await download.path();

@@ -147,6 +147,25 @@ test('a pulse of one cycle is seen from afar, follows the slider, and goes with 
   expect([...board.look(0, 20).lanes.keys()]).toEqual(['D1', 'D8']);
 });
 
+test('the cursor finds an edge that was never recorded, from either side', () => {
+  const board = bench('signals');
+  board.runTo(40);
+  board.send('1');
+  board.runTo(80);
+  for (const [startMs, direction] of [
+    [0, 1],
+    [80, -1],
+  ]) {
+    board.chooseSignals(only());
+    board.chooseSignals(only('D8'));
+    let timeMs = startMs;
+    // A search that runs out of time says how far it got.
+    while (timeMs < 40 || timeMs > 41) timeMs = board.findEdge({ id: 'D8', timeMs }, direction);
+    // The command takes ten bits at 115200 baud to arrive.
+    expect(timeMs).toBeCloseTo(40.087, 1);
+  }
+});
+
 test('what led to a crash can be replayed, and the crash stays', () => {
   const board = bench('signals');
   board.runTo(5);
@@ -175,10 +194,10 @@ test('a dump has x where a pin was not recorded, and an unchosen pin is not watc
 test('of a signal too busy to keep, replay gets the end of the view and stops', () => {
   const board = bench('signals');
   board.send('m');
-  board.runTo(1000);
+  board.runTo(100);
   board.chooseSignals(only('D9'));
-  expect(levels(board.look(0, 1000), 'D9')).toEqual(['unknown', 'busy']);
-  const { reading } = board.look(500, 0.001, { id: 'D9', timeMs: 500.0005 });
+  expect(levels(board.look(0, 100), 'D9')).toEqual(['unknown', 'busy']);
+  const { reading } = board.look(50, 0.001, { id: 'D9', timeMs: 50.0005 });
   expect(reading.cycle).toEqual({ periodMs: 1 / 8000, duty: 0.5 });
 });
 

@@ -1,13 +1,17 @@
 import type { SignalCalls } from '../signal-calls.ts';
 import type { Player } from './player.ts';
 import { dumpOf } from './signals/dump.ts';
-import { edgeBeside, readingAt, runsOf } from './signals/readings.ts';
-import { Recorder } from './signals/recorder.ts';
+import type { Span } from './signals/edge-log.ts';
+import { boundaryBeside, readingAt, runsOf } from './signals/readings.ts';
+import { Recorder, type Track } from './signals/recorder.ts';
 import { refill } from './signals/refill.ts';
 
 /** How long one call may spend on replay, by the wall clock. */
 const STILL_REFILL_MS = 20;
 const RUNNING_REFILL_MS = 3;
+const SEARCH_MS = 200;
+/** Of board time: how far a search for an edge first looks into a gap. */
+const FIRST_REACH_MS = 10;
 /** More than rounding loses when an edge's time goes to the page in milliseconds and comes back. */
 const ROUNDING_TICKS = 0.01;
 
@@ -20,13 +24,27 @@ export function signalAnswers(player: Player): SignalCalls {
     Math.floor(timeMs * player.session.uno.ticksPerMs + ROUNDING_TICKS);
 
   /** While the board runs, keeping up comes first, and a full log would lose at once what replay had got. */
-  function refillView(from: number, to: number): boolean {
+  function refillSpan(tracks: Track[], span: Span): boolean {
     const { session, isStill, isScripted, pace } = player;
-    const { tracks } = recorder;
-    if (isStill) return refill(session, tracks, { from, to }, STILL_REFILL_MS);
+    if (isStill) return refill(session, tracks, span, STILL_REFILL_MS);
     if (isScripted || pace.reachedSpeed !== undefined) return false;
     const roomy = tracks.filter(({ log }) => !log.isFull);
-    return refill(session, roomy, { from, to }, RUNNING_REFILL_MS);
+    return refill(session, roomy, span, RUNNING_REFILL_MS);
+  }
+
+  function edgeBeside(track: Track, ticks: number, direction: 1 | -1): number | undefined {
+    const { past } = recorder;
+    const start = Math.max(past.from, Math.min(ticks, past.to));
+    const firstReach = FIRST_REACH_MS * player.session.uno.ticksPerMs;
+    const deadlineMs = performance.now() + SEARCH_MS;
+    for (let stuckAt: number | undefined; ; ) {
+      const { at, isEdge } = boundaryBeside(track.log, start, direction);
+      if (at === stuckAt || (direction > 0 ? at >= past.to : at <= past.from)) return undefined;
+      if (isEdge || performance.now() > deadlineMs) return at;
+      const end = at + direction * Math.max(firstReach, Math.abs(at - start));
+      const isFilling = refillSpan([track], { from: Math.min(at, end), to: Math.max(at, end) });
+      stuckAt = isFilling ? undefined : at;
+    }
   }
 
   return {
@@ -38,17 +56,17 @@ export function signalAnswers(player: Player): SignalCalls {
     trace({ fromMs, spanMs, columns, read }) {
       const { ticks: now, ticksPerMs } = player.session.uno;
       const view = { from: fromMs * ticksPerMs, to: (fromMs + spanMs) * ticksPerMs };
-      const isFilling = refillView(view.from, view.to);
+      const isFilling = refillSpan(recorder.tracks, view);
       const lanes = new Map(
         recorder.tracks.map(({ signal, log }) => [signal.id, runsOf(log, view, columns, now)]),
       );
-      const log = read && recorder.logOf(read.id);
+      const log = read && recorder.trackOf(read.id)?.log;
       const pulse = log && readingAt(log, ticksAt(read.timeMs), now, ticksPerMs);
       return { lanes, reading: pulse && { ...read, ...pulse }, isFilling, tooBusy: recorder.tooBusy };
     },
     findEdge({ id, timeMs }, direction) {
-      const log = recorder.logOf(id);
-      const edge = log && edgeBeside(log, ticksAt(timeMs), direction, recorder.past);
+      const track = recorder.trackOf(id);
+      const edge = track && edgeBeside(track, ticksAt(timeMs), direction);
       return edge === undefined ? undefined : edge / player.session.uno.ticksPerMs;
     },
     dumpSignals: () => dumpOf(player.session.uno, recorder.tracks, recorder.past),

@@ -39,6 +39,7 @@ export class Scope {
   onChange: () => void = () => {};
 
   private pointer: Point | undefined;
+  /** It goes when it leaves the view. */
   private cursor: Spot | undefined;
   private steps: (1 | -1)[] = [];
   private isStale = false;
@@ -102,12 +103,11 @@ export class Scope {
     this.refresh();
   }
 
-  /** Round the cursor, if it is in view. */
+  /** Round the cursor, if there is one. */
   zoomStep(direction: 'in' | 'out'): void {
     const { view, cursor } = this;
     const { frame } = this.bench;
-    const place = cursor ? view.placeOf(cursor.timeMs, frame) : -1;
-    view.zoom(view.nextSpanMs(direction), place >= 0 && place <= 1 ? place : undefined, frame);
+    view.zoom(view.nextSpanMs(direction), cursor && view.placeOf(cursor.timeMs, frame), frame);
     this.refresh();
   }
 
@@ -143,6 +143,8 @@ export class Scope {
   }
 
   refresh(): void {
+    const place = this.cursor ? this.view.placeOf(this.cursor.timeMs, this.bench.frame) : 0;
+    if (place < 0 || place > 1) this.cursor = undefined;
     this.isStale = true;
     if (this.askedBench !== this.bench) this.report(this.keepAsking(this.bench));
     this.onChange();

@@ -31,6 +31,9 @@ export function SignalsPanel({ bench }: { bench: Bench }): JSX.Element {
         <>
           <div class="trace-tools">
             {button('Zoom the trace out', '−', () => scope.zoomStep('out'), view.canZoomOut)}
+            <span class="aside trace-span" title="The time across the trace">
+              {duration(Number(view.spanMs.toPrecision(3)))}
+            </span>
             {button('Zoom the trace in', '+', () => scope.zoomStep('in'), view.canZoomIn)}
             {button('Previous edge', '‹', () => scope.stepToEdge(-1))}
             {button('Next edge', '›', () => scope.stepToEdge(1))}
@@ -42,7 +45,6 @@ export function SignalsPanel({ bench }: { bench: Bench }): JSX.Element {
             >
               Follow
             </button>
-            <span class="aside">{duration(Number(view.spanMs.toPrecision(3)))} across</span>
           </div>
           <TraceCanvas scope={scope} lanes={lanes} />
           <Readout scope={scope} />

@@ -65,11 +65,14 @@ export function readingAt(
   };
 }
 
-/** It looks past gaps, whose ends are no edges. */
-export function edgeBeside(log: EdgeLog, ticks: number, direction: 1 | -1, past: Span): number | undefined {
-  for (let at = Math.max(past.from, Math.min(ticks, past.to)); ; ) {
-    at = direction > 0 ? log.pulseAt(at).to : log.pulseAt(at - 1).from;
-    if (at <= past.from || at >= past.to) return undefined;
-    if (log.pulseAt(at - 1).level !== 'unknown' && log.pulseAt(at).level !== 'unknown') return at;
-  }
+/** Where the level changes on that side of `ticks`, or where the log knows no more. */
+export function boundaryBeside(
+  log: EdgeLog,
+  ticks: number,
+  direction: 1 | -1,
+): { at: number; isEdge: boolean } {
+  const pulse = log.pulseAt(direction > 0 ? ticks : ticks - 1);
+  if (pulse.level === 'unknown') return { at: ticks, isEdge: false };
+  const at = direction > 0 ? pulse.to : pulse.from;
+  return { at, isEdge: log.pulseAt(direction > 0 ? at : at - 1).level !== 'unknown' };
 }

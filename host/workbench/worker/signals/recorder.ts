@@ -43,8 +43,8 @@ export class Recorder implements Follower {
     return { from: Math.floor(this.session.earliestTicks), to: this.session.uno.ticks };
   }
 
-  logOf(id: string): EdgeLog | undefined {
-    return this.tracks.find(({ signal }) => signal.id === id)?.log;
+  trackOf(id: string): Track | undefined {
+    return this.tracks.find(({ signal }) => signal.id === id);
   }
 
   choose(choices: Choices): void {
