@@ -74,13 +74,18 @@ export class Frames {
   }
 
   private changedPicture(part: PlacedPart): Picture | undefined {
-    if (!part.draw) return undefined;
+    if (!part.draw || isCharacterLcd(part)) return undefined;
     const { width, height, data } = drawPart(part);
     const last = this.lastPictures.get(part.id);
     if (last?.width === width && isSame(last.data, data)) return undefined;
     this.lastPictures.set(part.id, { width, height, data });
     return { width, height, data };
   }
+}
+
+/** The page draws one from its states. Its screenshot takes too long to make for every frame. */
+function isCharacterLcd({ states }: PlacedPart): boolean {
+  return ['text', 'dots', 'backlight'].every((name) => states.has(name));
 }
 
 function isSame(a: Uint8Array, b: Uint8Array): boolean {
