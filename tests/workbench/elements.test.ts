@@ -2,6 +2,9 @@ import { expect, test } from 'vitest';
 import { asSeen, coloursOfGrid, fontOfCells, quarterTurn } from '../../host/workbench/page/elements/dots.ts';
 import { Looks } from '../../host/workbench/page/elements/looks.ts';
 import { isOperated } from '../../host/workbench/page/elements/operated.ts';
+import { Frames } from '../../host/workbench/worker/frames.ts';
+import { Player } from '../../host/workbench/worker/player.ts';
+import { sketch } from '../support/fixtures.ts';
 
 /** Each number is a pixel's red. */
 const pictureOf = (rows: number[][]) => ({
@@ -91,4 +94,24 @@ test("a sensor's controls are not on its drawing", () => {
   expect(isOperated('wokwi-dip-switch-8', 'switch8')).toBe(true);
   expect(isOperated('wokwi-dht22', 'temperature')).toBe(false);
   expect(isOperated('constructor', 'pressed')).toBe(false);
+});
+
+test('the TX and RX LEDs light for a moment after a byte, in the past too', () => {
+  const player = new Player({ firmware: sketch('parrot') });
+  player.isPaused = true;
+  player.restart();
+  const { session } = player;
+  const frames = new Frames(player);
+  const litAt = (timeMs: number) => {
+    if (timeMs < session.timeMs) player.seek(timeMs);
+    while (session.timeMs < timeMs) session.run(timeMs * session.uno.ticksPerMs);
+    const { isSending, isReceiving } = frames.next().traffic;
+    return { tx: isSending, rx: isReceiving };
+  };
+  expect(litAt(10)).toEqual({ tx: true, rx: false });
+  expect(litAt(100)).toEqual({ tx: false, rx: false });
+  player.give({ kind: 'serial', bytes: Uint8Array.of(65) });
+  expect(litAt(110)).toEqual({ tx: true, rx: true });
+  expect(litAt(200)).toEqual({ tx: false, rx: false });
+  expect(litAt(110)).toEqual({ tx: true, rx: true });
 });
