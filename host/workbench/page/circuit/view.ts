@@ -28,9 +28,9 @@ export class View {
   }
 
   /** What was in the middle stays there. */
-  resize(size: Size): void {
-    const [x, y] = [(size.width - this.size.width) / 2, (size.height - this.size.height) / 2];
-    this.size = size;
+  resize({ width, height }: Size): void {
+    const [x, y] = [(width - this.size.width) / 2, (height - this.size.height) / 2];
+    this.size = { width, height };
     if (this.chosen) this.panBy({ x, y });
     else this.fit();
   }
