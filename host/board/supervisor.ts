@@ -8,6 +8,8 @@ export interface Supervisor {
   onRelease: () => void;
   /** As `Uno.run`, but it may stop short, or not start. Returns whether somebody paused the board. */
   run(untilTicks: number): boolean;
+  /** If there is one, a link calls it instead of `run`. It may take its time, but stops only where `Uno.run` would. */
+  runSlowly?(untilTicks: number): Promise<boolean>;
   /** The board will run no more. Resolves when nobody is looking at it. */
   conclude(): Promise<void>;
 }

@@ -71,7 +71,10 @@ export class EmulatedLink implements Link {
       while (supervisor.isHolding && !inbox.closure) await inbox.doze(Number.POSITIVE_INFINITY);
       this.throwIfStopped();
       if (uno.ticks >= deadline) return NO_BYTES;
-      const wasPaused = supervisor.run(Math.min(deadline, uno.ticks + SLICE_MS * uno.ticksPerMs));
+      const sliceEnd = Math.min(deadline, uno.ticks + SLICE_MS * uno.ticksPerMs);
+      const wasPaused = supervisor.runSlowly
+        ? await supervisor.runSlowly(sliceEnd)
+        : supervisor.run(sliceEnd);
       // Whoever paused the board has something to look at.
       if (wasPaused && !uno.partFailure) return this.takeReceived();
     }

@@ -1,5 +1,5 @@
 import type { EmulatorOptions, Uno } from '../../board/power-on.ts';
-import { type Supervisor, supervise } from '../../board/supervisor.ts';
+import { supervise, supervisorOf } from '../../board/supervisor.ts';
 import type { Tool } from '../../board/tool.ts';
 import type { Input } from '../board-calls.ts';
 import type { OpenProject } from './open-project.ts';
@@ -14,6 +14,8 @@ const SLICE_MS = 2;
 
 /** Something other than a person that works the board, through a link of its own. */
 export interface Script {
+  /** The board runs as fast as it can, whatever the chosen speed. */
+  isHurried: boolean;
   /** Powers on the board, with these options. */
   build(options: EmulatorOptions): Uno;
   /** The person has taken over, with an input, a seek or a restart. The link must not run the board again. */
@@ -27,7 +29,10 @@ export class Player {
   isPaused = false;
   readonly pace = new Pace();
 
-  private script: (Script & { supervisor: Supervisor }) | undefined;
+  private script: Script | undefined;
+  private wakeScript = (): void => {};
+  /** By the wall clock. */
+  private turnEndMs = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private readonly sessionListeners: ((session: Session) => void)[] = [];
 
@@ -56,21 +61,12 @@ export class Player {
     this.begin(new Session(this.project));
   }
 
-  /** Restarts, and lets the script run the board, though never ahead of the wall clock or while paused. */
+  /** Restarts, and lets the script run the board, though never while paused. */
   startScript(script: Script): void {
     this.interruptScript();
-    const player = this;
-    const supervisor: Supervisor = {
-      get isHolding(): boolean {
-        const { session, pace, isPaused } = player;
-        return isPaused || (!session.hasCrashed && session.timeMs >= pace.dueMs);
-      },
-      onRelease() {},
-      run: (untilTicks) => this.runSlice(untilTicks),
-      async conclude() {},
-    };
-    const tool: Tool = { attach: (uno) => supervise(uno, supervisor), finish() {} };
-    this.script = { ...script, supervisor };
+    const runSlowly = (untilTicks: number): Promise<boolean> => this.runForScript(script, untilTicks);
+    const tool: Tool = { attach: (uno) => supervise(uno, { ...supervisorOf(uno), runSlowly }), finish() {} };
+    this.script = script;
     this.isPaused = false;
     this.begin(new Session(this.project, [tool], script.build));
   }
@@ -78,6 +74,7 @@ export class Player {
   /** Pauses where the script has left the board. */
   endScript(): void {
     this.script = undefined;
+    this.wakeScript();
     this.isPaused = true;
     this.resume();
   }
@@ -114,18 +111,50 @@ export class Player {
   catchUp(): void {
     clearTimeout(this.timer);
     if (this.isStill) return;
-    const { session, pace } = this;
-    pace.update(session.timeMs);
-    const endMs = performance.now() + TURN_MS;
-    const isBehind = (): boolean => !this.isStill && session.timeMs < pace.dueMs;
-    if (this.script) this.script.supervisor.onRelease();
-    else while (isBehind() && performance.now() < endMs) this.runSlice(Number.POSITIVE_INFINITY);
-    this.timer = setTimeout(() => this.catchUp(), isBehind() && !this.script ? 0 : TICK_MS);
+    this.pace.update(this.session.timeMs);
+    this.turnEndMs = performance.now() + TURN_MS;
+    if (this.script) this.wakeScript();
+    else while (this.mayRun) this.runSlice(Number.POSITIVE_INFINITY);
+    this.setTimer();
+  }
+
+  private get dueMs(): number {
+    return this.script?.isHurried ? Number.POSITIVE_INFINITY : this.pace.dueMs;
+  }
+
+  private get isBehind(): boolean {
+    return !this.isStill && this.session.timeMs < this.dueMs;
+  }
+
+  private get mayRun(): boolean {
+    return this.isBehind && performance.now() < this.turnEndMs;
+  }
+
+  private setTimer(): void {
+    clearTimeout(this.timer);
+    if (!this.isStill) this.timer = setTimeout(() => this.catchUp(), this.isBehind ? 0 : TICK_MS);
+  }
+
+  /** The script's link sees none of the waiting, and so stops the board at the same cycles as in a test. */
+  private async runForScript(script: Script, untilTicks: number): Promise<boolean> {
+    while (this.script === script) {
+      if (this.mayRun) {
+        const wasPaused = this.runSlice(untilTicks);
+        const { uno, hasCrashed } = this.session;
+        if (wasPaused || hasCrashed || uno.halted || uno.ticks >= untilTicks) return wasPaused;
+      } else {
+        this.setTimer();
+        await new Promise<void>((resolve) => {
+          this.wakeScript = resolve;
+        });
+      }
+    }
+    return false;
   }
 
   private runSlice(untilTicks: number): boolean {
     const { session } = this;
-    const endMs = Math.min(this.pace.dueMs, session.timeMs + SLICE_MS);
+    const endMs = Math.min(this.dueMs, session.timeMs + SLICE_MS);
     const endTicks = Math.max(session.uno.ticks + 1, Math.ceil(endMs * session.uno.ticksPerMs));
     return session.run(Math.min(untilTicks, endTicks));
   }
@@ -146,7 +175,11 @@ export class Player {
 
   private interruptScript(): void {
     const { script } = this;
+    if (!script) return;
     this.script = undefined;
-    script?.interrupt();
+    script.interrupt();
+    this.wakeScript();
+    // A hurried script has left the wall clock behind.
+    this.resume();
   }
 }

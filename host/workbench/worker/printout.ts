@@ -43,6 +43,18 @@ export class Printout {
     return { replaces, bytes: this.slice(replaces ? earliest : toldEnd, end) };
   }
 
+  /** What is on show at the board's moment, with the place of its first byte. */
+  shown(): { start: number; bytes: Uint8Array } {
+    const end = this.endAt(this.uno.ticks);
+    const start = Math.max(this.start, end - SHOWN_BYTES);
+    return { start, bytes: this.slice(start, end) };
+  }
+
+  /** When a byte that is on show was sent. */
+  ticksAt(place: number): number {
+    return this.pageOf(place).ticks[place % PAGE_BYTES];
+  }
+
   /** Discards what came after the board's moment. */
   cut(): void {
     this.end = this.endAt(this.uno.ticks);
@@ -75,7 +87,7 @@ export class Printout {
     let [low, high] = [this.start, this.end];
     while (low < high) {
       const middle = Math.floor((low + high) / 2);
-      if (this.pageOf(middle).ticks[middle % PAGE_BYTES] <= ticks) low = middle + 1;
+      if (this.ticksAt(middle) <= ticks) low = middle + 1;
       else high = middle;
     }
     return low;

@@ -38,6 +38,7 @@ export class Session {
   private readonly history: History;
   private readonly hands: Hands;
   private readonly cutListeners: ((ticks: number) => void)[] = [];
+  private readonly inputListeners: (() => void)[] = [];
   private readonly followers: Follower[] = [];
   private crashTicks: number | undefined;
 
@@ -91,6 +92,11 @@ export class Session {
   /** Told when all that came after `ticks` has been discarded. */
   onCut(listener: (ticks: number) => void): void {
     this.cutListeners.push(listener);
+  }
+
+  /** Told after each input has reached the board. */
+  onInput(listener: () => void): void {
+    this.inputListeners.push(listener);
   }
 
   addFollower(follower: Follower): void {
@@ -149,6 +155,7 @@ export class Session {
     for (const input of this.hands.giveWhatIsDue()) {
       this.isJournalFull ||= this.journal.length === JOURNAL_LIMIT;
       if (!this.isJournalFull) this.journal.push({ ticks: this.uno.ticks, input });
+      for (const listener of this.inputListeners) listener();
     }
   }
 
