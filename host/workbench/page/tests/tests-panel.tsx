@@ -1,6 +1,15 @@
 import type { JSX } from 'preact';
 import type { Bench } from '../bench.ts';
+import { RecordCard } from './record-card.tsx';
+import { RunCard } from './run-card.tsx';
+import { useRunner } from './use-runner.ts';
 
-export function TestsPanel(_: { bench: Bench }): JSX.Element | null {
-  return null;
+export function TestsPanel({ bench }: { bench: Bench }): JSX.Element {
+  const runner = useRunner(bench);
+  return (
+    <>
+      <RecordCard bench={bench} onRun={runner.runWritten} />
+      <RunCard bench={bench} runner={runner} />
+    </>
+  );
 }

@@ -1,0 +1,8 @@
+/** Scrolls a list to one of its items. `scrollIntoView` would move the whole page too. */
+export function keepInView(item: Element | null | undefined): void {
+  const list = item?.parentElement;
+  if (!item || !list) return;
+  const [inner, outer] = [item, list].map((element) => element.getBoundingClientRect());
+  if (inner.top < outer.top || inner.bottom > outer.bottom)
+    list.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+}

@@ -1,0 +1,120 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import type { Claim } from '../../test-calls.ts';
+import type { Bench } from '../bench.ts';
+import { useFrame } from '../use-frame.ts';
+import { unescaped } from './escapes.ts';
+import { LastLine } from './last-line.ts';
+import { OfferedInput } from './offered-input.tsx';
+import { claimOf, offerFor, PIN_SUBJECTS, type Subject, stateSubjects } from './subjects.ts';
+
+const BUILT_IN_LED = 13;
+
+interface Props {
+  bench: Bench;
+  isDisabled: boolean;
+  /** Reports a refusal, also one that `claim` throws. Resolves with whether the mark was made. */
+  onMark(claim: () => Claim): Promise<boolean>;
+}
+
+function fieldsOf(event: SubmitEvent): (name: string) => string {
+  event.preventDefault();
+  const data = new FormData(event.target as HTMLFormElement);
+  return (name) => String(data.get(name) ?? '');
+}
+
+const optionsOf = (subjects: Subject[]): JSX.Element[] =>
+  subjects.map(({ name }) => (
+    <option key={name} value={name}>
+      {name}
+    </option>
+  ));
+
+export function StateForm({ bench, isDisabled, onMark }: Props): JSX.Element {
+  const states = useMemo(() => stateSubjects(bench.parts), [bench]);
+  const [chosen, setChosen] = useState<string>();
+  const [marks, setMarks] = useState(0);
+  const subject =
+    [...states, ...PIN_SUBJECTS].find(({ name }) => name === chosen) ??
+    states[0] ??
+    PIN_SUBJECTS[BUILT_IN_LED];
+
+  const submit = async (event: SubmitEvent): Promise<void> => {
+    const field = fieldsOf(event);
+    if (await onMark(() => claimOf(subject, field('value'), field('tolerance'), bench.frame)))
+      setMarks(marks + 1);
+  };
+
+  return (
+    <form class="mark-form" onSubmit={submit}>
+      <select
+        aria-label="State or pin to mark"
+        value={subject.name}
+        onChange={({ currentTarget }) => setChosen(currentTarget.value)}
+      >
+        {states.length > 0 && <optgroup label="Parts">{optionsOf(states)}</optgroup>}
+        <optgroup label="Pins">{optionsOf(PIN_SUBJECTS)}</optgroup>
+      </select>
+      <PresentValue bench={bench} subject={subject} turn={`${marks} ${subject.name}`} />
+      <button type="submit" disabled={isDisabled}>
+        Mark state
+      </button>
+    </form>
+  );
+}
+
+/** Apart from the form, which need not be drawn again at each change of the value. */
+function PresentValue({
+  bench,
+  subject,
+  turn,
+}: {
+  bench: Bench;
+  subject: Subject;
+  turn: string;
+}): JSX.Element {
+  const { value, tolerance, isFixed } = useFrame(bench, (frame) => offerFor(subject, frame));
+  return (
+    <div class="mark-value">
+      <OfferedInput name="value" label="Value to mark" offered={value} turn={turn} isFixed={isFixed} />
+      {tolerance !== undefined && (
+        <>
+          <span aria-hidden="true">±</span>
+          <OfferedInput name="tolerance" label="Tolerance" offered={tolerance} turn={turn} placeholder="0" />
+        </>
+      )}
+    </div>
+  );
+}
+
+export function TextForm({ bench, isDisabled, onMark }: Props): JSX.Element {
+  const [lastLine, setLastLine] = useState('');
+  const [marks, setMarks] = useState(0);
+  useLayoutEffect(() => {
+    const line = new LastLine();
+    return bench.onFrame(({ output }) => {
+      line.hear(output);
+      setLastLine(line.text);
+    });
+  }, [bench]);
+
+  const submit = async (event: SubmitEvent): Promise<void> => {
+    const bytes = unescaped(fieldsOf(event)('text'));
+    if (await onMark(() => ({ kind: 'printed', bytes }))) setMarks(marks + 1);
+  };
+
+  return (
+    <form class="mark-form" onSubmit={submit}>
+      <OfferedInput
+        name="text"
+        label="Printed text to mark"
+        offered={lastLine}
+        turn={marks}
+        placeholder="Text that the board has printed"
+      />
+      <button type="submit" disabled={isDisabled}>
+        Mark text
+      </button>
+    </form>
+  );
+}

@@ -1,0 +1,167 @@
+/** Turns a recording into the steps of a scenario. */
+import { type Cue, type Skip, withCues } from './cues.ts';
+import type { CheckMark } from './marks.ts';
+import type { Course, Rehearsal } from './rehearsal.ts';
+import { type Entry, type InputEntry, thinned } from './timeline.ts';
+import { inputStep } from './wording.ts';
+import { decimal, textOrBytes } from './yaml-text.ts';
+
+/** From the most readable to the most faithful. */
+export const FORMS = ['tidy', 'timed', 'complete', 'exact'] as const;
+export type Form = (typeof FORMS)[number];
+
+/** How far a tidy delay may be from the recorded one, as a share of it. */
+const TIDY_SLACK = 0.05;
+const LEAST_SLACK_MS = 0.5;
+const ROUND_MS = [1000, 500, 100, 50, 10, 5, 1, 0.1, 0.01, 0.001];
+/** A wait allows this many times as long as it took. */
+const PATIENCE = 1.5;
+const LEAST_TIMEOUT_MS = 100;
+const USUAL_TIMEOUT_MS = 1000;
+/** With no time to wait, it takes none. */
+const SKIP_STEP = [
+  'name: skip what has been printed so far',
+  String.raw`wait-regex: '[\s\S]*'`,
+  'timeout: 0',
+];
+
+/** Each step is its lines. */
+export function compose(entries: Entry[], rehearsal: Rehearsal, form: Form): string[][] {
+  const cues = withCues(entries, rehearsal, form !== 'exact');
+  if (form === 'exact') return exactSteps(cues, rehearsal);
+  return new Composer(form === 'complete' ? cues : thinned(cues, rehearsal.uno), rehearsal, form === 'tidy')
+    .steps;
+}
+
+/** Delays alone take the board to each recorded cycle, so no wait has to wait. */
+function exactSteps(cues: Cue[], { uno, stops }: Rehearsal): string[][] {
+  const steps: string[][] = [];
+  let now = 0;
+  for (const cue of cues) {
+    const ticks = cue.kind === 'text' ? (stops.get(cue.start + cue.bytes.length) ?? cue.ticks) : cue.ticks;
+    // A delay is rounded up to a whole tick.
+    if (ticks > now) steps.push([`delay: ${decimal((ticks - now - 0.5) / uno.ticksPerMs, 6)}ms`]);
+    now = Math.max(now, ticks);
+    if (cue.kind === 'input') steps.push([inputStep(cue.input, false)]);
+    if (cue.kind === 'check') steps.push([cue.step]);
+    if (cue.kind === 'text') steps.push([`wait-serial: ${textOrBytes(cue.bytes)}`, 'timeout: 0']);
+    if (cue.kind === 'skip') steps.push(SKIP_STEP);
+  }
+  return steps;
+}
+
+class Composer {
+  readonly steps: string[][] = [];
+  /** The moment of the recording that the steps so far lead to. */
+  private nowMs = 0;
+  private lastInput: InputEntry | undefined;
+  private isPrompted = false;
+
+  constructor(
+    private readonly cues: Cue[],
+    private readonly rehearsal: Rehearsal,
+    private readonly isTidy: boolean,
+  ) {
+    for (const [index, cue] of cues.entries()) {
+      if (cue.kind === 'input') this.give(cue, index);
+      else if (cue.kind === 'check') this.check(cue);
+      else if (cue.kind === 'skip') this.skip(cue);
+      else if (cue.bytes) this.wait(`wait-serial: ${textOrBytes(cue.bytes)}`, cue.ticks, USUAL_TIMEOUT_MS);
+      this.isPrompted ||= cue.kind === 'prompt';
+    }
+  }
+
+  private give(entry: InputEntry, index: number): void {
+    if (entry.input.kind === 'serial' && this.isOnlyThought(index)) this.nowMs = this.msOf(entry.ticks);
+    else this.delayTo(entry.ticks);
+    this.steps.push([inputStep(entry.input, this.isTidy)]);
+    this.lastInput = entry;
+    this.isPrompted = false;
+  }
+
+  /**
+   * The pause before an answer to a prompt can go, unless a hand was on something all the while. The next mark has
+   * to wait for a change, or it might pass only because the board has yet to read the answer.
+   */
+  private isOnlyThought(index: number): boolean {
+    const lastKind = this.lastInput?.input.kind;
+    if (!this.isTidy || !this.isPrompted || lastKind === 'control' || lastKind === 'pin') return false;
+    const next = this.cues.find((cue, at) => at > index && cue.kind !== 'input' && cue.kind !== 'skip');
+    return next?.kind !== 'check' || this.courseOf(next).change !== 'none';
+  }
+
+  private check(mark: CheckMark): void {
+    const { sinceTicks, earlierTicks, change } = this.courseOf(mark);
+    if (change !== 'after') {
+      // Without the delay, a light that should stay on would pass as it was going out.
+      this.delayTo(mark.ticks, 0);
+      if (change === 'none') this.steps.push([mark.step]);
+      else this.wait(mark.step, mark.ticks, USUAL_TIMEOUT_MS);
+      return;
+    }
+    // Or the wait would end at the earlier time, and never see what was marked.
+    if (earlierTicks !== undefined) this.delayBetween(earlierTicks, sinceTicks);
+    this.wait(mark.step, sinceTicks, Math.min(USUAL_TIMEOUT_MS, this.msOf(mark.ticks) - this.nowMs));
+  }
+
+  private skip({ ticks, between }: Skip): void {
+    if (between) this.delayBetween(...between);
+    else this.delayTo(ticks);
+    this.steps.push(SKIP_STEP);
+  }
+
+  private wait(step: string, endTicks: number, leastMs: number): void {
+    const tookMs = Math.max(0, this.msOf(endTicks) - this.nowMs);
+    this.steps.push([
+      step,
+      `timeout: ${time(roundUp(Math.max(PATIENCE * tookMs, leastMs, LEAST_TIMEOUT_MS)))}`,
+    ]);
+    this.nowMs += tookMs;
+  }
+
+  /** What rounding gains or loses is not made up for later: that would change the length of the next press. */
+  private delayTo(ticks: number, mayBeLate: 0 | 1 = 1): void {
+    const ms = this.msOf(ticks) - this.nowMs;
+    if (ms <= 0) return;
+    const slackMs = Math.min(ms / 2, Math.max(LEAST_SLACK_MS, this.isTidy ? TIDY_SLACK * ms : 0));
+    this.delay(roundest(ms - slackMs, ms + mayBeLate * slackMs));
+    this.nowMs = this.msOf(ticks);
+  }
+
+  /** To well within that stretch, unless it has begun already. */
+  private delayBetween(fromTicks: number, untilTicks: number): void {
+    const [fromMs, untilMs] = [fromTicks, untilTicks].map((ticks) => this.msOf(ticks) - this.nowMs);
+    if (fromMs < 0) return;
+    const marginMs = (untilMs - fromMs) / 4;
+    this.delay(roundest(fromMs + marginMs, untilMs - marginMs));
+  }
+
+  private delay(ms: number): void {
+    this.steps.push([`delay: ${time(ms)}`]);
+    this.nowMs += ms;
+  }
+
+  private courseOf(mark: CheckMark): Course {
+    return this.rehearsal.courses.get(mark) as Course;
+  }
+
+  private msOf(ticks: number): number {
+    return ticks / this.rehearsal.uno.ticksPerMs;
+  }
+}
+
+function roundest(leastMs: number, mostMs: number): number {
+  const middleMs = (leastMs + mostMs) / 2;
+  const candidates = ROUND_MS.map((unitMs) => Math.round(middleMs / unitMs) * unitMs);
+  return candidates.find((ms) => ms >= leastMs && ms <= mostMs) ?? middleMs;
+}
+
+/** To 1, 2 or 5 times a power of ten. */
+function roundUp(ms: number): number {
+  const power = 10 ** Math.floor(Math.log10(ms));
+  return power * ([1, 2, 5].find((digit) => digit * power >= ms) ?? 10);
+}
+
+function time(ms: number): string {
+  return ms >= 1000 && ms % 100 === 0 ? `${ms / 1000}s` : `${decimal(ms, 6)}ms`;
+}

@@ -1,0 +1,102 @@
+/** What a scenario needs besides the inputs and the marks, so that each wait is for the right text. */
+import type { Rehearsal } from './rehearsal.ts';
+import type { Entry, InputEntry } from './timeline.ts';
+import { lastIndexOfBytes } from './transcript.ts';
+
+const PROMPT_LIMIT_BYTES = 120;
+/** A board that has asked something then keeps quiet for at least this long. */
+const QUIET_MS = 100;
+const [LF, CR, SPACE] = [0x0a, 0x0d, 0x20];
+
+/** What the board printed last before the first input, or before it was sent something. A mark may have taken its bytes. */
+export interface Prompt {
+  kind: 'prompt';
+  ticks: number;
+  bytes: Uint8Array | undefined;
+}
+
+/** Drops the unread output, which already holds the text of the next wait. */
+export interface Skip {
+  kind: 'skip';
+  ticks: number;
+  /** The times between which it drops the older text and keeps the marked one. None if it comes with an input. */
+  between: [number, number] | undefined;
+}
+
+export type Cue = Entry | Prompt | Skip;
+
+export function withCues(entries: Entry[], rehearsal: Rehearsal, waitsForPrompts: boolean): Cue[] {
+  const { transcript, printed, stops } = rehearsal;
+  const cues: Cue[] = [];
+  const insert = (cue: Cue, isAfter: (other: Cue) => boolean): void => {
+    cues.splice(cues.findLastIndex(isAfter) + 1, 0, cue);
+  };
+  /** The first byte that no step has consumed. */
+  let unread = 0;
+  let printedAtInput = 0;
+  const firstInput = entries.find(({ kind }) => kind === 'input');
+  /** Where the text's last occurrence before this one ends, if a wait would find that instead. */
+  const staleEnd = (start: number, end: number): number | undefined => {
+    const at = lastIndexOfBytes(transcript.slice(unread, end - 1), transcript.slice(start, end));
+    return at < 0 ? undefined : unread + at + end - start;
+  };
+
+  for (const entry of entries) {
+    if (entry.kind === 'text') {
+      const { start } = entry;
+      const end = start + entry.bytes.length;
+      const stale = staleEnd(start, end);
+      if (stale !== undefined) {
+        const between: [number, number] = [
+          transcript.ticks[Math.min(stale, start) - 1],
+          transcript.ticks[start],
+        ];
+        const input = cues.findLast(
+          ({ kind, ticks }) => kind === 'input' && ticks >= between[0] && ticks < between[1],
+        );
+        const ticks = input?.ticks ?? stops.get(start) ?? between[0];
+        if (input) cues.splice(cues.lastIndexOf(input), 0, { kind: 'skip', ticks, between: undefined });
+        else insert({ kind: 'skip', ticks, between }, (other) => other.ticks <= ticks);
+      }
+      unread = end;
+    } else if (entry.kind === 'input') {
+      const mayBePrompted = entry.input.kind === 'serial' || entry === firstInput;
+      const line = waitsForPrompts && mayBePrompted ? promptOf(entry, printedAtInput, rehearsal) : undefined;
+      if (line && staleEnd(line.start, line.end) === undefined) {
+        const ticks = transcript.ticks[line.end - 1];
+        const bytes = line.start >= unread ? transcript.slice(line.start, line.end) : undefined;
+        insert({ kind: 'prompt', ticks, bytes }, (other) => other.ticks <= ticks);
+        if (bytes) unread = line.end;
+      }
+      printedAtInput = printed.get(entry) ?? 0;
+      if (entry.input.kind === 'reset') unread = printedAtInput;
+    }
+    cues.push(entry);
+  }
+  return cues;
+}
+
+/** The last line since the place `from`, if the board then fell silent for longer than it had before. */
+function promptOf(
+  entry: InputEntry,
+  from: number,
+  { uno, transcript, printed }: Rehearsal,
+): { start: number; end: number } | undefined {
+  const until = printed.get(entry) ?? 0;
+  if (until === from) return undefined;
+  const { ticks } = transcript;
+  const quietTicks = entry.ticks - ticks[until - 1];
+  if (quietTicks < QUIET_MS * uno.ticksPerMs) return undefined;
+  const bytes = transcript.slice(from, until);
+  const isLineEnd = (byte: number): boolean => byte === LF || byte === CR;
+  // Otherwise it is one of a stream of readings.
+  if (isLineEnd(bytes[bytes.length - 1])) {
+    for (let place = from + 1; place < until; place++)
+      if (ticks[place] - ticks[place - 1] > quietTicks) return undefined;
+  }
+  const end = bytes.findLastIndex((byte) => !isLineEnd(byte)) + 1;
+  const start = bytes.subarray(0, end).findLastIndex(isLineEnd) + 1;
+  const isTelling =
+    end - start <= PROMPT_LIMIT_BYTES && bytes.subarray(start, end).some((byte) => byte > SPACE);
+  return isTelling ? { start: from + start, end: from + end } : undefined;
+}

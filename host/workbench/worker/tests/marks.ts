@@ -1,0 +1,124 @@
+/** What the user says should be true. A mark is made only if it is. */
+import type { Uno } from '../../../board/power-on.ts';
+import { errorMessage, UserError } from '../../../errors.ts';
+import { parseScenario } from '../../../testing/parse-scenario.ts';
+import { readState } from '../../../testing/part-calls.ts';
+import { memberOf } from '../../../testing/part-names.ts';
+import { netOf } from '../../../testing/probes.ts';
+import { describeMismatch, stateHolds } from '../../../testing/state.ts';
+import type { Action } from '../../../testing/steps.ts';
+import { utf8 } from '../../../text.ts';
+import type { Claim } from '../../test-calls.ts';
+import type { Session } from '../session.ts';
+import { PagePictures } from './page-pictures.ts';
+import { lastIndexOfBytes } from './transcript.ts';
+import { pinName } from './wording.ts';
+import { list, scalar, textOrBytes } from './yaml-text.ts';
+
+const TEXT_LIMIT_BYTES = 1024;
+const [LF, CR] = [0x0a, 0x0d];
+
+interface Placed {
+  ticks: number;
+  /** How many of the journal's inputs come before it. */
+  inputCount: number;
+  description: string;
+}
+
+/** Of a pin or of a part's state. */
+export interface CheckMark extends Placed {
+  kind: 'check';
+  /** The same for all marks of one pin or state. */
+  subject: string;
+  step: string;
+  holds(uno: Uno): boolean;
+}
+
+/** Its time is when it was printed, however much later it was marked. */
+export interface TextMark extends Placed {
+  kind: 'text';
+  bytes: Uint8Array;
+  /** Counts the bytes printed before it. */
+  start: number;
+}
+
+export type Mark = CheckMark | TextMark;
+
+export function markOf(claim: Claim, session: Session): Mark {
+  if (claim.kind === 'printed') return textMark(claim.bytes, session);
+  const { ticks } = session.uno;
+  const inputCount = session.journal.findLastIndex((entry) => entry.ticks <= ticks) + 1;
+  const check = claim.kind === 'pin' ? pinCheck(claim, session) : stateCheck(claim, session);
+  return { kind: 'check', ticks, inputCount, ...check };
+}
+
+type Check = Omit<CheckMark, 'kind' | 'ticks' | 'inputCount'>;
+
+function notTrue(problem: string): UserError {
+  return new UserError(`That is not true now, so it was not marked. ${problem}`);
+}
+
+function pinCheck({ pin, high }: Extract<Claim, { kind: 'pin' }>, session: Session): Check {
+  const subject = `pin ${pinName(pin)}`;
+  const step = `expect-pin: { name: ${pinName(pin)}, value: ${Number(high)} }`;
+  read(step, session);
+  const holds = (uno: Uno): boolean => netOf(uno, pin).high === high;
+  const description = `${subject} to be ${Number(high)}`;
+  if (!holds(session.uno)) throw notTrue(`Expected ${description}, and it is ${Number(!high)}.`);
+  return { subject, step, holds, description: `Expect ${description}` };
+}
+
+function stateCheck(claim: Extract<Claim, { kind: 'state' }>, session: Session): Check {
+  const { partId, state } = claim;
+  const tolerance = claim.tolerance.trim();
+  if (claim.value === '') throw new UserError('A scenario cannot expect an empty value.');
+  const value = typeof claim.value === 'string' ? scalar(claim.value) : list(claim.value);
+  const margin = tolerance && `, tolerance: ${scalar(tolerance)}`;
+  const step = `expect-state: { part-id: ${scalar(partId)}, state: ${scalar(state)}, value: ${value}${margin} }`;
+  const { expected } = read(step, session) as Extract<Action, { kind: 'expect-state' }>;
+  const subject = `${state} of ${partId}`;
+  const stateOn = (uno: Uno) => readState(memberOf(uno.parts, partId), state);
+  const holds = (uno: Uno): boolean => stateHolds(expected, stateOn(uno));
+  if (!holds(session.uno)) throw notTrue(describeMismatch(subject, expected, stateOn(session.uno)));
+  const verb = expected.kind === 'text' ? 'contain' : 'be';
+  const description = `Expect ${subject} to ${verb} ${value}${tolerance && ` ± ${tolerance}`}`;
+  return { subject, step, holds, description };
+}
+
+/** By the scenario's own reader, so that a mark means what its step will. */
+function read(step: string, { project: { diagram } }: Session): Action {
+  try {
+    const context = { diagram, pictures: new PagePictures() };
+    return parseScenario(utf8(`steps:\n- ${step}`), '', context).steps[0].action;
+  } catch (error) {
+    throw new UserError(`That cannot be marked: ${errorMessage(error).replace(/^:\d+: /, '')}`);
+  }
+}
+
+function textMark(wanted: Uint8Array, { printout, journal }: Session): TextMark {
+  if (wanted.length === 0) throw new UserError('Type some text that the board has printed.');
+  if (wanted.length > TEXT_LIMIT_BYTES)
+    throw new UserError(`A marked text can have at most ${TEXT_LIMIT_BYTES} bytes.`);
+  const shown = printout.shown();
+  const at = lastIndexOfBytes(shown.bytes, wanted);
+  if (at < 0) throw notTrue(`The board has not printed ${textOrBytes(wanted)}, or not of late.`);
+  const bytes = shown.bytes.slice(at, endOfNumber(shown.bytes, at + wanted.length));
+  const start = shown.start + at;
+  const ticks = printout.ticksAt(start + bytes.length - 1);
+  const inputCount = journal.findLastIndex((entry) => entry.ticks < ticks) + 1;
+  const firstTicks = printout.ticksAt(start);
+  if (
+    journal.some(
+      (entry, index) => index < inputCount && entry.input.kind === 'reset' && entry.ticks >= firstTicks,
+    )
+  )
+    throw new UserError('The board was reset in the middle of that text, so no step can wait for it.');
+  return { kind: 'text', ticks, inputCount, bytes, start, description: `Wait for ${textOrBytes(bytes)}` };
+}
+
+/** A number takes its line's ending with it, or "count 1" would also pass "count 10". */
+function endOfNumber(printed: Uint8Array, end: number): number {
+  if (!/\d/.test(String.fromCharCode(printed[end - 1]))) return end;
+  const afterReturn = printed[end] === CR ? end + 1 : end;
+  return printed[afterReturn] === LF ? afterReturn + 1 : afterReturn;
+}

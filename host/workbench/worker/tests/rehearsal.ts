@@ -1,0 +1,133 @@
+/** Plays a recording again on a spare board, to learn what a scenario can wait for. */
+import { powerOn, type Uno } from '../../../board/power-on.ts';
+import { UserError } from '../../../errors.ts';
+import { duration } from '../../../text.ts';
+import { Hands } from '../hands.ts';
+import type { OpenProject } from '../open-project.ts';
+import type { CheckMark } from './marks.ts';
+import type { SpareTime } from './spare-time.ts';
+import type { Entry, InputEntry } from './timeline.ts';
+import { Transcript } from './transcript.ts';
+
+const LOOK_EVERY_MS = 1;
+/** With nothing to look at. */
+const STRIDE_MS = 100;
+
+/** How a mark came to be true, since the input before it, or the press of a button that has been let go. */
+export interface Course {
+  /** It has been true from then on. */
+  sinceTicks: number;
+  /** When it was last true before that. */
+  earlierTicks: number | undefined;
+  /** It became true after the last input, or during the press that this ended, or it is as it was. */
+  change: 'after' | 'during' | 'none';
+}
+
+export interface Rehearsal {
+  uno: Uno;
+  transcript: Transcript;
+  courses: Map<CheckMark, Course>;
+  /** How many bytes had been printed at each entry. */
+  printed: Map<Entry, number>;
+  /** For each byte's place that starts or ends a marked text, the first moment at which a run can stop there. */
+  stops: Map<number, number>;
+}
+
+interface Watch {
+  mark: CheckMark;
+  sinceTicks?: number | undefined;
+  lastTrueTicks?: number | undefined;
+  earlierTicks?: number | undefined;
+}
+
+export async function rehearse(project: OpenProject, entries: Entry[], time: SpareTime): Promise<Rehearsal> {
+  const uno = powerOn(project);
+  const hands = new Hands(uno);
+  const transcript = new Transcript();
+  const rehearsal: Rehearsal = { uno, transcript, courses: new Map(), printed: new Map(), stops: new Map() };
+  const textEdges = new Set(
+    entries.flatMap((entry) =>
+      entry.kind === 'text' ? [entry.start, entry.start + entry.bytes.length] : [],
+    ),
+  );
+  uno.serial.onByte = (byte) => {
+    transcript.append(byte, uno.ticks);
+    if (textEdges.has(transcript.length)) uno.pause();
+  };
+
+  let watches = watchesFrom(entries, 0);
+  let [watchedTicks, inputTicks] = [0, 0];
+  const markedTicks = new Map<string, number>();
+  for (const [index, entry] of entries.entries()) {
+    look(watches, uno);
+    while (uno.ticks < entry.ticks) {
+      const nextLook =
+        uno.ticks + Math.ceil((watches.length > 0 ? LOOK_EVERY_MS : STRIDE_MS) * uno.ticksPerMs);
+      const wasPaused = await time.run(uno, Math.min(entry.ticks, nextLook));
+      if (wasPaused) rehearsal.stops.set(transcript.length, uno.ticks);
+      if (uno.fault || uno.partFailure) throw crashed(uno);
+      transcript.refuseIfOverLimit();
+      look(watches, uno);
+    }
+    rehearsal.printed.set(entry, transcript.length);
+    if (entry.kind === 'input') {
+      const { input } = entry;
+      hands.hold(input.kind === 'control' ? { ...input, afterMs: 0 } : input);
+      hands.giveWhatIsDue();
+      inputTicks = uno.ticks;
+      if (isRelease(entries, index)) continue;
+      watchedTicks = uno.ticks;
+      watches = watchesFrom(entries, index + 1);
+    } else if (entry.kind === 'check') {
+      const [{ sinceTicks = entry.ticks, earlierTicks }] = watches.splice(0, 1);
+      const isNews = sinceTicks > Math.max(watchedTicks, markedTicks.get(entry.subject) ?? 0);
+      const change = !isNews ? 'none' : sinceTicks > inputTicks ? 'after' : 'during';
+      rehearsal.courses.set(entry, { sinceTicks, earlierTicks, change });
+      markedTicks.set(entry.subject, entry.ticks);
+    }
+  }
+  return rehearsal;
+}
+
+/** It lets go of the button or the key that the input before it pressed. */
+function isRelease(entries: Entry[], index: number): boolean {
+  const entry = entries[index];
+  if (entry.kind !== 'input' || entry.input.kind !== 'control') return false;
+  const { partId, control, value } = entry.input;
+  if (value !== 0 && value !== 'none') return false;
+  let before = index - 1;
+  while (before >= 0 && entries[before].kind !== 'input') before--;
+  const press = (entries[before] as InputEntry | undefined)?.input;
+  return (
+    press?.kind === 'control' && press.partId === partId && press.control === control && press.value !== value
+  );
+}
+
+/** For the marks up to the next input that is no release. */
+function watchesFrom(entries: Entry[], from: number): Watch[] {
+  const watches: Watch[] = [];
+  for (let index = from; index < entries.length; index++) {
+    const mark = entries[index];
+    if (mark.kind === 'input' && !isRelease(entries, index)) break;
+    if (mark.kind === 'check') watches.push({ mark });
+  }
+  return watches;
+}
+
+function look(watches: Watch[], uno: Uno): void {
+  for (const watch of watches) {
+    if (watch.mark.holds(uno)) {
+      watch.sinceTicks ??= uno.ticks;
+      watch.lastTrueTicks = uno.ticks;
+    } else {
+      watch.sinceTicks = undefined;
+      watch.earlierTicks = watch.lastTrueTicks;
+    }
+  }
+}
+
+function crashed(uno: Uno): UserError {
+  return new UserError(
+    `The board crashed at ${duration(uno.ticks / uno.ticksPerMs)}, before the last mark, and a crash fails any test.`,
+  );
+}

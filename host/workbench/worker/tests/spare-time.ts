@@ -1,0 +1,26 @@
+import type { Uno } from '../../../board/power-on.ts';
+
+/** By the wall clock. The live board's frames wait for this long at most, give or take a slice. */
+const TURN_MS = 6;
+const SLICE_MS = 2;
+
+/** Runs spare boards in short turns, between which the worker answers the page. */
+export class SpareTime {
+  private turnEndMs = 0;
+
+  /** Whoever aborts gives the error that ends the work. */
+  constructor(readonly signal: AbortSignal) {}
+
+  /** As `Uno.run`. Returns whether somebody paused the board. */
+  async run(uno: Uno, untilTicks: number): Promise<boolean> {
+    for (;;) {
+      if (performance.now() >= this.turnEndMs) {
+        await new Promise((resolve) => setTimeout(resolve));
+        this.turnEndMs = performance.now() + TURN_MS;
+      }
+      this.signal.throwIfAborted();
+      const stop = uno.run(Math.min(untilTicks, uno.ticks + Math.ceil(SLICE_MS * uno.ticksPerMs)));
+      if (stop !== 'time' || uno.halted || uno.ticks >= untilTicks) return stop === 'pause';
+    }
+  }
+}

@@ -1,0 +1,70 @@
+/** An input as a scenario's step, and in plain words. */
+import { FIRST_ANALOG_PIN, PIN_COUNT, SUPPLY_VOLTS } from '../../../board/uno.ts';
+import { UserError } from '../../../errors.ts';
+import type { Input } from '../../board-calls.ts';
+import { decimal, scalar, textOrBytes } from './yaml-text.ts';
+
+const SHOWN_CHARACTERS = 200;
+/** Finer than a step of the ADC, whether of volts or of a knob's travel. */
+const TIDY_PLACES = 4;
+const EXACT_PLACES = 20;
+
+export function shortened(text: string): string {
+  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
+}
+
+export function pinName(pin: number): string {
+  return pin < FIRST_ANALOG_PIN ? String(pin) : `A${pin - FIRST_ANALOG_PIN}`;
+}
+
+function rounded(value: number | string): string {
+  return typeof value === 'number' ? decimal(value, TIDY_PLACES) : value;
+}
+
+export function inputStep(input: Input, roundsValues: boolean): string {
+  switch (input.kind) {
+    case 'control': {
+      const value = scalar(roundsValues ? rounded(input.value) : input.value);
+      return `set-control: { part-id: ${scalar(input.partId)}, control: ${scalar(input.control)}, value: ${value} }`;
+    }
+    case 'pin':
+      return pinStep(input.pin, input.volts, roundsValues);
+    case 'serial':
+      return `write-serial: ${textOrBytes(input.bytes)}`;
+    case 'reset':
+      return 'reset: true';
+  }
+}
+
+function pinStep(pin: number, volts: number | undefined, roundsValues: boolean): string {
+  const name = pinName(pin);
+  const isDigital = pin < PIN_COUNT;
+  if (volts === undefined) {
+    if (isDigital) return `set-pin: { name: ${name}, value: floating }`;
+    throw new UserError(`No step can take a voltage off ${name}. Start again, and leave it driven.`);
+  }
+  if (isDigital && (volts === 0 || volts === SUPPLY_VOLTS))
+    return `set-pin: { name: ${name}, value: ${volts / SUPPLY_VOLTS} }`;
+  const exact = String(volts).includes('e') ? decimal(volts, EXACT_PLACES) : volts;
+  return `set-voltage: { name: ${name}, value: ${roundsValues ? rounded(volts) : exact} }`;
+}
+
+export function describeInput(input: Input): string {
+  switch (input.kind) {
+    case 'control': {
+      const { partId, control, value } = input;
+      if (control === 'pressed') return `${Number(value) ? 'Press' : 'Release'} ${partId}`;
+      return `Set ${control} of ${partId} to ${rounded(value)}`;
+    }
+    case 'pin': {
+      const { pin, volts } = input;
+      return volts === undefined
+        ? `Let pin ${pinName(pin)} float`
+        : `Put ${rounded(volts)} V on pin ${pinName(pin)}`;
+    }
+    case 'serial':
+      return `Send ${textOrBytes(input.bytes.subarray(0, SHOWN_CHARACTERS))}`;
+    case 'reset':
+      return 'Reset the board';
+  }
+}

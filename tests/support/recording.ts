@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { loadDiagram } from '../../host/files/circuit/load.ts';
+import { loadFirmware } from '../../host/files/firmware.ts';
+import { Harness } from '../../host/testing/harness.ts';
+import { Run } from '../../host/testing/run.ts';
+import { loadScenario } from '../../host/testing/scenario.ts';
+import { Session } from '../../host/workbench/worker/session.ts';
+import { Recorder } from '../../host/workbench/worker/tests/recorder.ts';
+import { scratchFile } from './cli.ts';
+import { ROOT, sketch } from './fixtures.ts';
+
+export const exampleProject = (name: string) => ({
+  firmware: loadFirmware(join(ROOT, 'examples', name, `${name}.hex`)),
+  diagram: loadDiagram(join(ROOT, 'examples', name, 'diagram.json')),
+});
+
+/** A fixture sketch, with any parts, each as `[type, id, wires]`. */
+export function sketchProject(name: string, ...parts: [string, string, Record<string, string>][]) {
+  const diagram = {
+    parts: [{ type: 'wokwi-arduino-uno', id: 'uno' }, ...parts.map(([type, id]) => ({ type, id }))],
+    connections: parts.flatMap(([, id, wires]) =>
+      Object.entries(wires).map(([pin, to]) => [`${id}:${pin}`, `uno:${to}`]),
+    ),
+  };
+  return {
+    firmware: sketch(name),
+    diagram: loadDiagram(scratchFile('diagram.json', JSON.stringify(diagram))),
+  };
+}
+
+/** As `masterbrain test` does it, from a file. */
+export function verdictOf(project, text: string, timeoutMs = 30_000) {
+  const scenario = loadScenario(scratchFile('scenario.yaml', text), project.diagram);
+  const test = { scenario, expectTexts: [], failTexts: [], emulated: true, timeoutMs };
+  return new Run(Harness.emulating(project), { ...test, interruption: new AbortController().signal }).judge(
+    () => {},
+  );
+}
+
+/** Somebody at the workbench, who needs no wall clock. */
+export function user(project) {
+  const session = new Session(project);
+  const recorder = new Recorder(session, false, () => {});
+  const { uno } = session;
+  const me = {
+    session,
+    recorder,
+    wait(ms: number) {
+      const end = uno.ticks + Math.round(ms * uno.ticksPerMs);
+      while (uno.ticks < end && !session.hasCrashed) session.run(end);
+      return me;
+    },
+    give(input) {
+      session.give(input);
+      return me;
+    },
+    mark(claim) {
+      recorder.mark(claim);
+      return me;
+    },
+    set: (partId: string, control: string, value) => me.give({ kind: 'control', partId, control, value }),
+    press: (partId: string, ms: number) => me.set(partId, 'pressed', 1).wait(ms).set(partId, 'pressed', 0),
+    send: (text) => me.give({ kind: 'serial', bytes: new Uint8Array(Buffer.from(text)) }),
+    markText: (text) => me.mark({ kind: 'printed', bytes: new Uint8Array(Buffer.from(text)) }),
+    markPin: (pin: number, level: number) => me.mark({ kind: 'pin', pin, high: level === 1 }),
+    markState: (partId: string, state: string, value, tolerance = '') =>
+      me.mark({ kind: 'state', partId, state, value: String(value), tolerance }),
+    rows: () => recorder.recording.rows.map(({ text }) => text),
+  };
+  return me;
+}
