@@ -93,6 +93,7 @@ test("a bare board shows its pins' modes and levels, and lets them be driven", a
   const shows = (row: string) => page.getByRole('row', { name: new RegExp(`^${row}`) }).waitFor();
   const ask = (letter: string) => enter(page.getByLabel('Serial input'), letter);
   await shows('D13 output low');
+  await shows('D1 output');
   await ask('1');
   await shows('D13 output high');
 

@@ -15,6 +15,8 @@ const PORTS = [
   { firstPin: 0, pins: 8, direction: REGISTERS.DDRD, output: REGISTERS.PORTD },
 ];
 const PUD = 0x10;
+const TX_PIN = 1;
+const TXEN0 = 0x08;
 /** A byte is over too soon to be seen, so its LED stays lit for this long. */
 const TRAFFIC_MS = 50;
 
@@ -105,6 +107,7 @@ function pinFrame(uno: Uno, pin: number): PinFrame {
 }
 
 function modeOf({ data }: Uno, pin: number): PinFrame['mode'] {
+  if (pin === TX_PIN && data[REGISTERS.UCSR0B] & TXEN0) return 'output';
   const port = PORTS.find(({ firstPin, pins }) => pin >= firstPin && pin < firstPin + pins);
   if (!port) return 'input';
   const mask = 1 << (pin - port.firstPin);
