@@ -11,6 +11,7 @@ import { startup } from './startup.ts';
 import { strategy } from './strategy.ts';
 import { testing } from './testing.ts';
 import { web } from './web.ts';
+import { workbench } from './workbench.ts';
 
 const SECTIONS = {
   play,
@@ -18,6 +19,7 @@ const SECTIONS = {
   testing,
   strategy,
   web,
+  workbench,
   startup,
   jobs,
   footprint,

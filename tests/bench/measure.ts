@@ -101,6 +101,10 @@ export async function percentOfCore(pids: number[], seconds = 5) {
   return ((used() - before) / seconds) * 100;
 }
 
-export function peakMegabytes(pid: number) {
-  return (Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) * 1024) / 1e6;
+function statusMegabytes(pid: number, field: string) {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+  return (Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)[1]) * 1024) / 1e6;
 }
+
+export const peakMegabytes = (pid: number) => statusMegabytes(pid, 'VmHWM');
+export const residentMegabytes = (pid: number) => statusMegabytes(pid, 'VmRSS');

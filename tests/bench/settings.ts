@@ -5,6 +5,7 @@
  *   RUNNERS=ours,simavr    only these, in `engines`; `all` adds the two slow interpreters
  *   RUNS=1                 how many runs each median is taken over
  *   CLOCK=cpu              CPU time in place of elapsed time, in `engines` and `parts`, for a busy computer
+ *   MINUTES=2              how long `workbench` watches memory, in place of ten minutes
  */
 import { RUNNER_NAMES } from './runners.ts';
 import { PART_WORKLOADS, WORKLOADS } from './workloads.ts';
@@ -25,6 +26,9 @@ function namesIn(variable: string, known: string[], byDefault = known) {
 
 export const RUNS = Number(process.env.RUNS || 3);
 if (!Number.isInteger(RUNS) || RUNS < 1) refuse('RUNS must be a whole number, from 1.');
+
+export const MINUTES = Number(process.env.MINUTES || 10);
+if (!(MINUTES > 0 && MINUTES <= 1440)) refuse('MINUTES must be a number above 0, up to 1440.');
 
 export const CLOCK = process.env.CLOCK || 'elapsed';
 if (!['elapsed', 'cpu'].includes(CLOCK)) refuse('CLOCK must be elapsed or cpu.');
