@@ -1,5 +1,6 @@
 import { InputError } from '../errors.ts';
 import type { ProjectFlags } from '../site/build.ts';
+import { stopBundler } from '../site/bundle.ts';
 import { gameSite } from '../site/pages.ts';
 import { type Served, serveSite } from '../site/server.ts';
 import type { Site } from '../site/site.ts';
@@ -65,6 +66,7 @@ function write(site: Site, folder: string): void {
 }
 
 async function serve(name: string, served: Served, ports: number[], until: Promise<void>): Promise<void> {
+  void stopBundler();
   const server = await serveSite(served, ports);
   console.error(`${name} is at ${server.url} (Ctrl-C stops it)`);
   await until.finally(server.close);

@@ -2,6 +2,9 @@ import { join, resolve } from 'node:path';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
 import { packagePath } from '../paths.js';
 
+/** esbuild's own process would keep its memory for as long as a server runs. */
+export { stop as stopBundler } from 'esbuild';
+
 export const BROWSERS = ['chrome123', 'firefox120', 'safari17.5'];
 
 export interface Bundle {
