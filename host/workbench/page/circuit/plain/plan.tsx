@@ -144,6 +144,7 @@ export function drawPlan(plan: Plan, partId: string): Drawing {
     show(part) {
       if (!part || !(live || screen)) return;
       paint(part.picture);
+      if (screen) canvas.classList.toggle('is-coarse', canvas.width < screen.width / 2);
       const states = JSON.stringify(part.states);
       if (states !== drawnStates) draw(part.states);
       drawnStates = states;
