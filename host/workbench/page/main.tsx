@@ -4,8 +4,11 @@ import { followProject } from './news.ts';
 import { Page } from './shell/page.tsx';
 import { Workbench } from './shell/workbench.ts';
 
+const NO_PROJECT = 'project.js, beside this page, is missing or damaged. Run masterbrain web again.';
+
 const workbench = new Workbench(Bench.open);
 const root = document.getElementById('app') as HTMLElement;
 workbench.onChange = () => render(<Page workbench={workbench} />, root);
 workbench.onChange();
-followProject((news) => workbench.hear(news));
+if ('projectNews' in globalThis) followProject((news) => workbench.hear(news));
+else workbench.hear({ kind: 'broken', message: NO_PROJECT });
