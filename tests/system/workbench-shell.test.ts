@@ -163,6 +163,7 @@ describe('in Chromium', () => {
     await shows('ready\n');
     await says('Workbench');
     await eventually(async () => expect(await choice('Speed').inputValue()).toBe('0.5'));
+    await shows('ready\n');
 
     const empty = (page) =>
       page.route('**/project.js', (route) => route.fulfill({ contentType: 'text/javascript', body: '' }));

@@ -16,7 +16,10 @@ function fakeBench(frame = {}) {
       bench.answers.shift()();
       await settle();
     },
-    onFrame: (listener) => listener(bench.frame),
+    onFrame(listener) {
+      bench.show = (change) => listener({ ...bench.frame, ...change });
+      listener(bench.frame);
+    },
     refresh() {},
     close: vi.fn(),
   };
@@ -38,16 +41,17 @@ function slowWorkbench() {
 
 test('the latest build wins a race, takes the speed, and the others are closed', async () => {
   const { workbench, hear, finish } = slowWorkbench();
-  const [first, late, latest] = [fakeBench({ speed: 0.1 }), fakeBench(), fakeBench()];
+  const [first, late, latest] = [fakeBench(), fakeBench(), fakeBench()];
   hear('ready');
   await finish(0, first);
+  first.show({ speed: 0.1 });
   for (let build = 0; build < 3; build++) hear('ready');
   await finish(3, latest);
   await finish(1, late);
   await finish(2, new Error('of no interest by now'));
   expect(workbench.state.bench).toBe(latest);
   expect(workbench.state.startFailure).toBeUndefined();
-  expect(latest.calls).toEqual([['setSpeed', 0.1]]);
+  expect(latest.calls).toEqual([['setSpeed', 0.1], ['restart']]);
   expect([first, late, latest].map(({ close }) => close.mock.calls.length)).toEqual([1, 1, 0]);
 });
 

@@ -37,6 +37,7 @@ export function TimeSlider({ bench, seeker, input }: Props): JSX.Element {
 
   const seek = (timeMs: number): void => {
     const { earliestMs, presentMs } = bench.frame;
+    if (Math.min(timeMs, seeker.timeMs) >= presentMs) return;
     // A running board is already beyond the present of its last frame.
     seeker.seek(timeMs >= presentMs ? Number.POSITIVE_INFINITY : Math.max(earliestMs, timeMs));
     redraw({});

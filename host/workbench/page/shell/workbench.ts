@@ -23,6 +23,8 @@ export class Workbench {
   onChange: () => void = () => {};
 
   private latest: Project | undefined;
+  /** Kept here, because a hidden page gets no frames from a new board. */
+  private speed = 1;
 
   constructor(private readonly open: (project: Project) => Promise<Bench>) {}
 
@@ -56,9 +58,17 @@ export class Workbench {
     bench.onError = (error) => {
       if (bench === this.state.bench && error !== this.state.error) this.update({ error });
     };
-    // Each frame has only what is new, so none may be missed.
-    bench.onFrame(({ output }) => this.transcript.take(output));
-    if (older) bench.tell('setSpeed', older.frame.speed);
+    const firstFrame = bench.frame;
+    bench.onFrame((frame) => {
+      // Each frame has only what is new, so none may be missed.
+      this.transcript.take(frame.output);
+      if (frame !== firstFrame) this.speed = frame.speed;
+    });
+    if (this.speed !== firstFrame.speed) {
+      bench.tell('setSpeed', this.speed);
+      // It has run in real time for a moment, which may be all that slow motion was meant to show.
+      bench.tell('restart');
+    }
     this.update({ bench, startFailure: undefined, error: undefined });
     older?.close();
   }
