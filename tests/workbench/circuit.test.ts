@@ -143,7 +143,8 @@ test.each(Object.entries({ ...BREADBOARDS, ...MODULES }))(
   (type, planOf) => {
     const simulated = pinLookUp(catalogue().get(type).pins);
     const { pins } = planOf({});
-    expect(simulated.names.filter((name) => !pinFinder(pins)(name))).toEqual([]);
+    const find = pinFinder(pins);
+    expect(simulated.names.filter((name) => !find(name))).toEqual([]);
     expect(pins.filter(({ name }) => !simulated.find(name))).toEqual([]);
     expect(new Set(pins.map((pin) => text([pin]))).size).toBe(pins.length);
   },
