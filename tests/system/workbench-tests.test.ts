@@ -44,7 +44,7 @@ test('a recording passes under masterbrain test, and a scenario ends on the page
   await offers('Value to mark', '1');
   await click('Mark text');
   await click('Mark state');
-  await says(recorder, 'status', 'Marked: Expect on of led to be 1');
+  await says(recorder, 'status', 'Marked: Expect led to be on');
   await page.getByLabel('Value to mark').fill('0');
   await click('Mark state');
   await says(recorder, 'alert', 'That is not true now');

@@ -71,7 +71,7 @@ test('after a failure the board can go back in time, and run on, but is no recor
   expect(steps.map(({ text }) => text)).toEqual([
     'write-serial: "1"',
     'delay: 20ms',
-    'wait-serial: off timeout: 5ms',
+    'wait-serial: off\ntimeout: 5ms',
   ]);
   const { uno } = player.session;
   player.seek(0.01);

@@ -81,7 +81,7 @@ export function RecordCard({ bench, onRun }: Props): JSX.Element {
       <p class="aside">
         {isScripted
           ? 'A scenario has played this run. To record a test, start again.'
-          : 'All that you do is recorded, from power-on. Play with the circuit, and mark what should be true.'}
+          : 'All that you do is recorded, from power-on. Play with the circuit, and mark what should be true. For something brief, pause or go back in time.'}
       </p>
       <StateForm bench={bench} isDisabled={isScripted} onMark={mark} />
       <TextForm bench={bench} isDisabled={isScripted} onMark={mark} />
@@ -112,7 +112,7 @@ export function RecordCard({ bench, onRun }: Props): JSX.Element {
       </div>
       {written && (
         <div class="tests-written">
-          <p class="aside">Put {SCENARIO_FILE} in the project's folder, and run:</p>
+          <p class="aside">Put {SCENARIO_FILE} in the folder where you ran masterbrain web, and there run:</p>
           <Preformatted text={testCommand(bench.project.testArguments, written.timeoutMs)} />
           {written.isExact && <p class="aside">{EXACT_REMARK}</p>}
           <details>

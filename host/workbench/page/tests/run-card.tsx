@@ -18,15 +18,17 @@ export function RunCard({ bench, runner }: { bench: Bench; runner: Runner }): JS
   // An earlier pass must not seem to be the verdict on a file that was refused.
   const run = runner.problem && !isRunning ? undefined : latest;
   const chooser = useRef<HTMLInputElement>(null);
+  const card = useRef<HTMLElement>(null);
   const result = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (
-      run?.end &&
-      run.end.outcome !== 'stopped' &&
-      result.current?.closest('.panels-side')?.contains(document.activeElement)
-    )
-      result.current.scrollIntoView({ block: 'nearest' });
-  }, [run?.end]);
+    if (isRunning) card.current?.scrollIntoView({ block: 'nearest' });
+  }, [isRunning]);
+  // Somebody who has scrolled away is watching the circuit.
+  useEffect(() => {
+    const { top = 0, bottom = 0 } = card.current?.getBoundingClientRect() ?? {};
+    const hasNews = runner.problem || (run?.end && run.end.outcome !== 'stopped');
+    if (hasNews && top < innerHeight && bottom > 0) result.current?.scrollIntoView({ block: 'nearest' });
+  }, [run?.end, runner.problem]);
 
   const choose = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     const files = [...(currentTarget.files ?? [])];
@@ -36,7 +38,7 @@ export function RunCard({ bench, runner }: { bench: Bench; runner: Runner }): JS
   };
 
   return (
-    <section class="tests card" aria-label="Run a scenario">
+    <section class="tests card" aria-label="Run a scenario" ref={card}>
       <h2>
         Run a scenario <span class="aside">{printable(runner.scenario?.name ?? '')}</span>
       </h2>
@@ -110,7 +112,7 @@ function Steps({ run: { steps, stepCount, current, end } }: { run: RunProgress }
             aria-current={number === current ? 'step' : undefined}
           >
             <span class="aside">{number}</span>
-            <code>{printable(text)}</code>
+            <code>{text.split('\n').map(printable).join('\n')}</code>
             <span role="img" aria-label={conditionOf(number)}>
               {SIGNS[conditionOf(number)]}
             </span>

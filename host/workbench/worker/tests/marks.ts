@@ -81,7 +81,10 @@ function stateCheck(claim: Extract<Claim, { kind: 'state' }>, session: Session):
   const holds = (uno: Uno): boolean => stateHolds(expected, stateOn(uno));
   if (!holds(session.uno)) throw notTrue(describeMismatch(subject, expected, stateOn(session.uno)));
   const verb = expected.kind === 'text' ? 'contain' : 'be';
-  const description = `Expect ${subject} to ${verb} ${value}${tolerance && ` ± ${tolerance}`}`;
+  const isSwitch = state === 'on' && !tolerance && ['0', '1'].includes(value);
+  const description = isSwitch
+    ? `Expect ${partId} to be ${value === '1' ? 'on' : 'off'}`
+    : `Expect ${subject} to ${verb} ${value}${tolerance && ` ± ${tolerance}`}`;
   return { subject, step, holds, description };
 }
 

@@ -90,7 +90,7 @@ export class ScenarioRun {
     this.onChange();
   }
 
-  /** As the file has it, on one line. Of a step that shares its line, only the title is known. */
+  /** As the file has it. Of a step that shares its line, only the title is known. */
   private textOf(index: number): string {
     const { steps, lines } = this.scenario;
     const { line, title } = steps[index];
@@ -98,6 +98,6 @@ export class ScenarioRun {
     const [dash] = /^\s*- /.exec(first ?? '') ?? [];
     if (dash === undefined) return shortened(title);
     const indented = rest.filter((each) => /^\s+[^\s#]/.test(each)).map((each) => each.trim());
-    return shortened([first.slice(dash.length).trim(), ...indented].join(' '));
+    return shortened([first.slice(dash.length).trim(), ...indented].join('\n'));
   }
 }
