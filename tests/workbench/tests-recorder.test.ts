@@ -178,6 +178,13 @@ describe('the scenario', () => {
     await expect(me.recorder.write()).rejects.toThrow('before the last mark, and a crash fails any test');
   });
 
+  test('is given up when the board starts again', async () => {
+    const me = user(sketchProject('echo')).wait(5).markText('ready');
+    const writing = me.recorder.write();
+    me.recorder.close();
+    await expect(writing).rejects.toThrow('The board started again');
+  });
+
   test('is refused if no form of it passes', async () => {
     // The runner lets the line end, and this board crashes first.
     const me = user(sketchProject('parrot')).wait(5).send('ok\x01').wait(5);
@@ -200,6 +207,14 @@ describe('a mark', () => {
     expect(() => me.markText('')).toThrow('Type some text');
     expect(() => me.markText('boot').markText('oo')).toThrow('is marked already');
     expect(me.rows()).toEqual(['Wait for "boot"']);
+  });
+
+  test('is refused past the limits of a recording', () => {
+    const me = user(sketchProject('echo'));
+    for (let i = 0; i < 100; i++) me.markPin(4, 0);
+    expect(() => me.markPin(4, 0)).toThrow('at most 100 marks');
+    const halted = user(sketchProject('parrot')).wait(5).send([2]).wait(600_000);
+    expect(() => halted.markText('ready')).toThrow('at most 10 minutes');
   });
 
   test('takes its place in the past, goes with a future that is discarded, and can be removed', async () => {

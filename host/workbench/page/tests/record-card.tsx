@@ -112,7 +112,9 @@ export function RecordCard({ bench, onRun }: Props): JSX.Element {
       </div>
       {written && (
         <div class="tests-written">
-          <p class="aside">Put {SCENARIO_FILE} in the folder where you ran masterbrain web, and there run:</p>
+          <p class="aside">
+            Put {SCENARIO_FILE} in the folder that this command's paths start from, and run it there:
+          </p>
           <Preformatted text={testCommand(bench.project.testArguments, written.timeoutMs)} />
           {written.isExact && <p class="aside">{EXACT_REMARK}</p>}
           <details>
