@@ -45,6 +45,7 @@ async function talkAndGoBack(page) {
   await plotter.getByRole('img', { name: 'Plot of a, b' }).waitFor();
   expect(await plotter.getByRole('listitem').allTextContents()).toEqual(['a 1', 'b 2.5']);
 
+  await eventually(async () => expect(await seconds()).toBeGreaterThan(0.2));
   await slider.press('Home');
   await says('In the past');
   await shows('');
