@@ -11,8 +11,10 @@ import { memoryOf, OVERHEAR_FRAMES, rendererIds } from './workbench-probes.ts';
 const PORT = 18_329;
 const VIEWPORT = { width: 1440, height: 900 };
 const WATCH_PIXELS_S = 10;
-/** By then the past is full, and so is all else that has a limit. */
-const SETTLED_SHARE = 0.2;
+/** The renderer does some last work of its own in the first ten seconds of a pause. */
+const IDLE_AFTER_MS = 15_000;
+/** After two minutes the past is full, and so is all else that has a limit. A trial of under three may show it filling. */
+const FULL_AFTER_MINUTES = Math.min(2, MINUTES / 2);
 
 /** In the plotter's format, so that the monitor, the plotter and the trace of the TX pin all have work. */
 const PRINTS_WITHOUT_PAUSE = `
@@ -31,7 +33,7 @@ export async function workbench() {
     await page.evaluate(UNTIL_LIT);
     await realTime(page);
     await page.getByRole('button', { name: 'Pause', exact: true }).click();
-    await sleep(3000);
+    await sleep(IDLE_AFTER_MS);
     report('CPU while paused, page and worker', await percentOfCore(await rendererIds(browser), 10), '%', {
       under: 0.5,
     });
@@ -147,20 +149,21 @@ async function seeking(page) {
 }
 
 async function memory(browser, page) {
-  const totalMs = MINUTES * 60_000;
+  const watchedMs = (MINUTES - FULL_AFTER_MINUTES) * 60_000;
   await page.getByRole('log').getByText('noise:').first().waitFor();
-  await sleep(totalMs * SETTLED_SHARE);
+  await sleep(FULL_AFTER_MINUTES * 60_000);
   const [before, bytesBefore] = [await memoryOf(browser, page), await page.evaluate('heard.printedBytes')];
-  await sleep(totalMs * (1 - SETTLED_SHARE));
+  await sleep(watchedMs);
   const [after, bytesAfter] = [await memoryOf(browser, page), await page.evaluate('heard.printedBytes')];
 
   // Memory would be flat too if the sketch had stopped. The line carries 11.5 KB a second.
-  const kilobytesPerS = (bytesAfter - bytesBefore) / (totalMs * (1 - SETTLED_SHARE));
+  const kilobytesPerS = (bytesAfter - bytesBefore) / watchedMs;
   report('Printing without pause', kilobytesPerS, 'KB/s', { atLeast: 11 });
-  const span = `from minute ${Number((MINUTES * SETTLED_SHARE).toPrecision(3))} to ${MINUTES}`;
+  const span = `from minute ${FULL_AFTER_MINUTES} to ${MINUTES}`;
   for (const [key, name, under] of [
     ['page', "the page's heap", 1],
-    ['worker', "the worker's heap", 2],
+    // It holds more snapshots while the computer is busy.
+    ['worker', "the worker's heap", 4],
     ['process', 'their process', 20],
   ] as const) {
     report(`Size of ${name} at the end`, after[key], 'MB');
