@@ -68,14 +68,18 @@ function sketchOf(folder: string, firmware: string | undefined): string | undefi
   return place && findSketch(place);
 }
 
+export interface EditedSketch {
+  sketch: string;
+  firmware: string;
+  /** Since `sinceMs`. */
+  isJustSaved: boolean;
+}
+
 /**
- * For a project that runs a built file: its sketch, if any source of that has been saved both since the file was built
- * and since `sinceMs`. Only PlatformIO can build its own projects.
+ * For a project that runs a built file: its sketch, if any source of that has been saved since the file was built.
+ * Only PlatformIO can build its own projects.
  */
-export function editedSketch(
-  path: string,
-  sinceMs: number,
-): { sketch: string; firmware: string } | undefined {
+export function editedSketch(path: string, sinceMs: number): EditedSketch | undefined {
   const folder = projectFolder(path);
   if (folder === undefined || isPlatformIoProject(folder)) return undefined;
   try {
@@ -88,8 +92,10 @@ export function editedSketch(
     // A toolchain leaves copies of the sources in its build folder.
     const sources = sourcesIn(root, [relative(root, dirname(firmware))]).map((each) => join(root, each));
     for (const file of [firmware, ...sources]) dependOn(file, 'contents');
-    const oldMs = Math.max(sinceMs, savedMs(firmware));
-    return sources.some((source) => savedMs(source) > oldMs) ? { sketch, firmware } : undefined;
+    const isSavedAfter = (ms: number): boolean => sources.some((source) => savedMs(source) > ms);
+    const isJustSaved = isSavedAfter(Math.max(sinceMs, savedMs(firmware)));
+    const isEdited = isJustSaved || isSavedAfter(savedMs(firmware) + SAME_TIME_MS);
+    return isEdited ? { sketch, firmware, isJustSaved } : undefined;
   } catch (error) {
     // A folder with no clear sketch may still have good firmware.
     if (error instanceof InputError) return undefined;

@@ -56,14 +56,20 @@ test('a broken part depends on the import that would mend it', async () => {
   );
 });
 
-test("a project's sketch counts as edited once it is newer than both its hex and the start", () => {
+test("a project's sketch is edited once it is newer than its hex, and just saved if newer than the start", () => {
   const folder = writeTree({ ...PROJECT, 'sketch.ino': '', 'src/a.h': '', 'build/copy.cpp': '' });
   const save = (name, seconds) => utimesSync(join(folder, name), seconds, seconds);
   for (const name of ['sketch.ino', 'src/a.h', 'build/a.hex']) save(name, 10);
   expect(editedSketch(folder, 0)).toBeUndefined();
+  // As a checkout leaves them.
+  save('sketch.ino', 11);
+  expect(editedSketch(folder, 15_000)).toBeUndefined();
   save('src/a.h', 20);
-  expect(editedSketch(folder, 15_000)).toMatchObject({ sketch: join(folder, 'sketch.ino') });
-  expect(editedSketch(folder, 25_000)).toBeUndefined();
+  expect(editedSketch(folder, 15_000)).toMatchObject({
+    sketch: join(folder, 'sketch.ino'),
+    isJustSaved: true,
+  });
+  expect(editedSketch(folder, 25_000)).toMatchObject({ isJustSaved: false });
   save('build/a.hex', 30);
   expect(editedSketch(folder, 15_000)).toBeUndefined();
 });

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { loadFirmware } from '../../files/firmware.ts';
-import { editedSketch } from '../../files/project.ts';
+import { type EditedSketch, editedSketch } from '../../files/project.ts';
 import { canBuildSketches } from '../../files/sketch-build.ts';
 import type { PackedFirmware } from '../../workbench/project.ts';
 import { packDebugInfo } from './debug-info.ts';
@@ -17,13 +17,13 @@ export function packFirmware(
   onNote: (note: string) => void,
 ): { firmware: PackedFirmware; loadedPath: string } {
   const edited = editsSinceMs === undefined ? undefined : editedSketch(path, editsSinceMs);
-  const isRebuilt = edited !== undefined && canBuildSketches();
+  const isRebuilt = edited?.isJustSaved === true && canBuildSketches();
   const loadedPath = isRebuilt ? edited.sketch : path;
   if (isRebuilt)
     onNote(`Using a build of ${edited.sketch}: it has changed since ${edited.firmware} was built.`);
 
   const { name, flash, eeprom, landmarks, debugInfo, notes, warnings: own } = loadFirmware(loadedPath);
-  const warnings = edited && !isRebuilt ? [...own, cannotRebuild(edited.sketch, edited.firmware)] : own;
+  const warnings = edited && !isRebuilt ? [...own, staleWarning(edited)] : own;
   for (const entry of [...notes, ...warnings]) onNote(entry);
   return {
     loadedPath,
@@ -38,6 +38,9 @@ export function packFirmware(
   };
 }
 
-function cannotRebuild(sketch: string, firmware: string): string {
-  return `Warning unsimulated: the changes to ${sketch} are not in ${firmware}, which is still running. Build that again, or install arduino-cli to have each save built.`;
+function staleWarning({ sketch, firmware }: EditedSketch): string {
+  const advice = canBuildSketches()
+    ? 'Save the sketch again to have it built.'
+    : 'Build that again, or install arduino-cli to have each save built.';
+  return `Warning unsimulated: the changes to ${sketch} are not in ${firmware}, which is still running. ${advice}`;
 }
