@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError, Option } from 'commander';
+import { DEFAULT_TIMEOUT_MS } from '../board/time-limit.ts';
 import { LONGEST_RUN_MS, RAMEND, RAMSTART } from '../board/uno.ts';
 import { ExitCode, reportError } from '../errors.ts';
 import { packagePath } from '../paths.js';
@@ -95,7 +96,12 @@ function defineCommands(): Command {
       wholeNumber(0, RAMEND + 1 - RAMSTART),
     )
     .option('--input <file>', 'bytes to send at the line rate')
-    .option('--timeout <ms>', 'the limit in board time; 0 for none', wholeNumber(0, LONGEST_RUN_MS), 30_000)
+    .option(
+      '--timeout <ms>',
+      'the limit in board time; 0 for none',
+      wholeNumber(0, LONGEST_RUN_MS),
+      DEFAULT_TIMEOUT_MS,
+    )
     .option('--timeout-exit-code <n>', 'the exit code at that limit', wholeNumber(0, 255), ExitCode.timeout)
     .option('--serial-log-file <file>', "also save the board's output")
     .option('--junit <file>', 'write a JUnit XML report')

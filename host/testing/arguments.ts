@@ -1,11 +1,11 @@
 /** The library's callers may have no type checker, and a wrong argument must never turn into a pass. */
 
 import { fileURLToPath, inspect, types } from '#platform';
+import { DEFAULT_TIMEOUT_MS } from '../board/time-limit.ts';
 import { LONGEST_RUN_MS, SUPPLY_VOLTS } from '../board/uno.ts';
 import { InputError } from '../errors.ts';
 import { PIN_NAMES, type PinKind, pinNumber } from './pins.ts';
 
-const DEFAULT_TIMEOUT_MS = 30_000;
 export const BYTES = 'a Uint8Array, or an array of numbers from 0 to 255';
 
 /** What a wait can be for. */

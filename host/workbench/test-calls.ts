@@ -1,8 +1,6 @@
 /** How the page has its worker record and run scenarios. */
 import type { Picture } from '../board/plain-types.ts';
 
-/** That of `masterbrain test`. */
-export const DEFAULT_TIMEOUT_MS = 30_000;
 /** The name of a recorded one. */
 export const SCENARIO_FILE = 'scenario.yaml';
 

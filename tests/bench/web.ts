@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { buildSite } from '../../host/cli/site.ts';
+import { gameSite } from '../../host/site/pages.ts';
 import { launchChromium, player } from '../support/browser.ts';
 import { BIN, median, medianOf, percentOfCore, report, startUntil } from './measure.ts';
 
@@ -12,7 +12,7 @@ const timeOfFrameWith = (selector: string, count = 1) => `new Promise(function l
 })`;
 
 export async function web() {
-  const files = [...(await buildSite()).values()];
+  const files = [...(await gameSite()).values()];
   report(
     'The whole site, gzipped',
     files.reduce((sum, { content }) => sum + gzipSync(content).length, 0) / 1000,

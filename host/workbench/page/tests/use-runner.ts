@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
+import { DEFAULT_TIMEOUT_MS } from '../../../board/time-limit.ts';
 import { errorMessage, UserError } from '../../../errors.ts';
-import { DEFAULT_TIMEOUT_MS, SCENARIO_FILE, type WrittenScenario } from '../../test-calls.ts';
+import { SCENARIO_FILE, type WrittenScenario } from '../../test-calls.ts';
 import type { Bench } from '../bench.ts';
 
 interface Settings {

@@ -1,4 +1,5 @@
 import { supervise, supervisorOf } from '../../../board/supervisor.ts';
+import { DEFAULT_TIMEOUT_MS } from '../../../board/time-limit.ts';
 import type { Tool } from '../../../board/tool.ts';
 import { InputError, UserError } from '../../../errors.ts';
 import { overLimit } from '../../../files/sizes.ts';
@@ -6,7 +7,7 @@ import { Harness } from '../../../testing/harness.ts';
 import { parseScenario, SCENARIO_LIMIT_BYTES } from '../../../testing/parse-scenario.ts';
 import type { Verdict } from '../../../testing/run.ts';
 import { utf8 } from '../../../text.ts';
-import { DEFAULT_TIMEOUT_MS, SCENARIO_FILE, type WrittenScenario } from '../../test-calls.ts';
+import { SCENARIO_FILE, type WrittenScenario } from '../../test-calls.ts';
 import type { OpenProject } from '../open-project.ts';
 import { compose, FORMS } from './compose.ts';
 import { judge } from './judge.ts';

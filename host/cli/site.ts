@@ -1,1 +1,0 @@
-export { gameSite as buildSite } from '../site/pages.ts';
