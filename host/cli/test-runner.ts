@@ -3,6 +3,7 @@ import type { Tool } from '../board/tool.ts';
 import { DEFAULT_BAUD, REOPEN_AFTER_MS } from '../board/uno.ts';
 import { ExitCode, errorMessage } from '../errors.ts';
 import type { Link } from '../link/link.ts';
+import { PNG_FILES } from '../testing/disk-pictures.ts';
 import type { Framework } from '../testing/frameworks.ts';
 import { Harness } from '../testing/harness.ts';
 import type { InputFlags, Inputs } from '../testing/inputs.ts';
@@ -73,6 +74,7 @@ export class BoardRunner implements Runner {
     const startMs = performance.now();
     let verdict = await new Run(board, {
       scenario,
+      pictures: PNG_FILES,
       tally,
       input: this.inputs.input,
       screenshot: this.inputs.screenshot,

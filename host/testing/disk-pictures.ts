@@ -2,10 +2,15 @@ import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { claim, fileIdentity } from '../files/claims.ts';
 import { readPng, writePng } from '../files/png.ts';
-import type { PictureStore } from './picture-store.ts';
+import type { PicturePaths, PictureStore } from './picture-store.ts';
 
-/** PNG files, for a scenario in this folder. */
-export function diskPictures(folder: string): PictureStore {
+export const PNG_FILES: PictureStore = {
+  read: (path) => (existsSync(path) ? readPng(path) : undefined),
+  write: writePng,
+};
+
+/** For a scenario in this folder. */
+export function pathsFrom(folder: string): PicturePaths {
   return {
     locate(name) {
       // Wokwi puts even an absolute path under the scenario's folder.
@@ -15,7 +20,5 @@ export function diskPictures(folder: string): PictureStore {
     isSameFile: (a, b) =>
       resolve(a) === resolve(b) || (fileIdentity(a) !== undefined && fileIdentity(a) === fileIdentity(b)),
     claim,
-    read: (path) => (existsSync(path) ? readPng(path) : undefined),
-    write: writePng,
   };
 }

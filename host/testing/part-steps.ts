@@ -114,7 +114,7 @@ export function screenshotStep(value: YamlValue, { diagram, pictures }: StepCont
   if (saveTo && compareWith && pictures.isSameFile(saveTo, compareWith))
     throw value.error('save-to and compare-with are the same file, so the step could never fail.');
   if (compareWith) pictures.claim(compareWith);
-  return { kind: 'take-screenshot', partId: part.id, saveTo, compareWith, pictures };
+  return { kind: 'take-screenshot', partId: part.id, saveTo, compareWith };
 }
 
 function pictureName(value: YamlValue, key: string): string {

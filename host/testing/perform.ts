@@ -4,6 +4,7 @@ import { measureSignal, waitForLevel, waitForState } from './edges.ts';
 import { Failure, type Harness, WaitTimedOut } from './harness.ts';
 import { drawPart } from './part-calls.ts';
 import { memberOf } from './part-names.ts';
+import type { PictureStore } from './picture-store.ts';
 import { applyVolts, netOf } from './probes.ts';
 import { screenshotProblem } from './screenshot.ts';
 import { signalProblem } from './signal.ts';
@@ -15,7 +16,8 @@ type ActionOf<Kind> = Extract<Action, { kind: Kind }>;
 /** The whole run has reached its time limit. */
 export class OutOfTime extends Failure {}
 
-export interface Limits {
+export interface Conditions {
+  pictures: PictureStore;
   /** How long the step may wait for what it expects. */
   patienceMs: number;
   /** What remains of the whole run. */
@@ -23,7 +25,11 @@ export interface Limits {
 }
 
 /** Does what one step of a scenario says. */
-export async function perform(board: Harness, action: Action, { patienceMs, leftMs }: Limits): Promise<void> {
+export async function perform(
+  board: Harness,
+  action: Action,
+  { pictures, patienceMs, leftMs }: Conditions,
+): Promise<void> {
   switch (action.kind) {
     case 'wait':
       return void (await board.waitFor(action.wanted, { timeoutMs: patienceMs }));
@@ -46,7 +52,7 @@ export async function perform(board: Harness, action: Action, { patienceMs, left
     case 'expect-state':
       return await expectState(board, action, patienceMs);
     case 'take-screenshot':
-      return takeScreenshot(board, action);
+      return takeScreenshot(board, action, pictures);
     case 'reset':
       return await board.reset();
   }
@@ -87,8 +93,8 @@ async function expectState(
   throw patienceMs > 0 ? board.timedOut(problem, WaitTimedOut) : board.failure(problem, WaitTimedOut);
 }
 
-function takeScreenshot(board: Harness, action: ActionOf<'take-screenshot'>): void {
-  const { partId, saveTo, compareWith, pictures } = action;
+function takeScreenshot(board: Harness, action: ActionOf<'take-screenshot'>, pictures: PictureStore): void {
+  const { partId, saveTo, compareWith } = action;
   const picture = drawPart(partOf(board, action));
   // Compared first: on some disks, two names that differ in letter case are one file.
   const problem = compareWith && screenshotProblem(partId, picture, compareWith, pictures);

@@ -5,6 +5,7 @@ import { feedTally, followSuite } from './follow-suite.ts';
 import { Failure, type Harness, quoted, WaitTimedOut } from './harness.ts';
 import { Matcher } from './matcher.ts';
 import { OutOfTime, perform } from './perform.ts';
+import type { PictureStore } from './picture-store.ts';
 import type { Scenario, Step } from './scenario.ts';
 import type { Tally } from './tally.ts';
 import { type ScreenshotRequest, TimedScreenshot } from './timed-screenshot.ts';
@@ -18,6 +19,7 @@ const LAST_LOOK_TICKS = 800;
 
 export interface TestCase {
   scenario: Scenario | undefined;
+  pictures: PictureStore;
   /** With a unit test framework. The run fills it, and leaves the failed tests in it to the caller. */
   tally: Tally | undefined;
   expectTexts: string[];
@@ -121,7 +123,7 @@ export class Run {
     const limitComesFirst = timeoutMs !== undefined ? timeoutMs > leftMs : action.kind === 'wait';
     const patienceMs = limitComesFirst ? leftMs : (timeoutMs ?? 0);
     try {
-      await perform(board, action, { patienceMs, leftMs });
+      await perform(board, action, { pictures: this.test.pictures, patienceMs, leftMs });
     } catch (error) {
       if (!(error instanceof WaitTimedOut && limitComesFirst)) throw error;
       throw Object.assign(new OutOfTime(error.message), { place: error.place });

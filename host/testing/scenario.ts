@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { LoadedDiagram } from '../board/diagram.ts';
 import { readLimited } from '../files/read.ts';
-import { diskPictures } from './disk-pictures.ts';
+import { pathsFrom } from './disk-pictures.ts';
 import { parseScenario, SCENARIO_LIMIT_BYTES } from './parse-scenario.ts';
 import type { Action } from './steps.ts';
 
@@ -22,6 +22,6 @@ export interface Scenario {
 }
 
 export function loadScenario(path: string, diagram?: LoadedDiagram): Scenario {
-  const pictures = diskPictures(dirname(path));
+  const pictures = pathsFrom(dirname(path));
   return parseScenario(readLimited(path, SCENARIO_LIMIT_BYTES), path, { diagram, pictures });
 }

@@ -2,7 +2,7 @@ import type { LoadedDiagram } from '../board/diagram.ts';
 import { utf8 } from '../text.ts';
 import type { Wanted } from './arguments.ts';
 import { controlStep, screenshotStep, stateStep } from './part-steps.ts';
-import type { PictureStore } from './picture-store.ts';
+import type { PicturePaths } from './picture-store.ts';
 import { expectPinStep, setPinStep, setVoltageStep, signalStep } from './pin-steps.ts';
 import type { StepPin } from './pins.ts';
 import { duration, word } from './quantities.ts';
@@ -20,18 +20,12 @@ export type Action =
   | { kind: 'set-voltage'; pin: StepPin; volts: number }
   | { kind: 'set-control'; partId: string; control: string; value: number | string }
   | { kind: 'expect-state'; partId: string; state: string; expected: ExpectedState }
-  | {
-      kind: 'take-screenshot';
-      partId: string;
-      saveTo: string | undefined;
-      compareWith: string | undefined;
-      pictures: PictureStore;
-    }
+  | { kind: 'take-screenshot'; partId: string; saveTo: string | undefined; compareWith: string | undefined }
   | { kind: 'reset' };
 
 export interface StepContext {
   diagram: LoadedDiagram | undefined;
-  pictures: PictureStore;
+  pictures: PicturePaths;
 }
 
 /** How each command of a scenario is read. */

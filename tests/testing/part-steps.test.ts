@@ -4,7 +4,7 @@ import { PNG } from 'pngjs';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { paintDigits } from '../../emulator/parts/lights/segment-picture.ts';
 import { boot } from '../../host/testing/boot.ts';
-import { diskPictures } from '../../host/testing/disk-pictures.ts';
+import { PNG_FILES } from '../../host/testing/disk-pictures.ts';
 import { perform } from '../../host/testing/perform.ts';
 import { loadScenario } from '../../host/testing/scenario.ts';
 import { screenshotProblem } from '../../host/testing/screenshot.ts';
@@ -20,7 +20,7 @@ async function started(engine = 'fast', extraWires = []) {
   const read = (step: string) =>
     loadScenario(project.scenario(step), board.emulator.options.diagram).steps[0];
   const take = async (step: string, patienceMs = 0) =>
-    perform(board, read(step).action, { patienceMs, leftMs: 1000 });
+    perform(board, read(step).action, { pictures: PNG_FILES, patienceMs, leftMs: 1000 });
   const state = (members: string, patienceMs = 0) =>
     take(`expect-state: { part-id: panel, ${members} }`, patienceMs);
   return { ...project, board, read, take, state };
@@ -182,7 +182,7 @@ describe('take-screenshot', () => {
     const { write, path } = partProject();
     const problem = (actual, { width, height, data }) => {
       write('ref.png', PNG.sync.write({ width, height, data: Buffer.from(data) }));
-      return screenshotProblem('tm', actual, path('ref.png'), diskPictures('.'));
+      return screenshotProblem('tm', actual, path('ref.png'), PNG_FILES);
     };
     const digits = (second: number, colon = false) => paintDigits({ patterns: [0, second, 0, 0], colon });
     const eight = digits(0xff);

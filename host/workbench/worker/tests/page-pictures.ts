@@ -1,8 +1,8 @@
 import type { Picture } from '../../../board/parts.ts';
-import type { PictureStore } from '../../../testing/picture-store.ts';
+import type { PicturePaths, PictureStore } from '../../../testing/picture-store.ts';
 
 /** A scenario's pictures, in memory: those that the user chose, and those that its steps save. */
-export class PagePictures implements PictureStore {
+export class PagePictures implements PicturePaths, PictureStore {
   readonly chosen = new Map<string, Picture>();
   readonly saved = new Map<string, Picture>();
 

@@ -30,6 +30,7 @@ export class ScenarioRun {
     });
     judge(this.board, {
       scenario,
+      pictures: scenario.pictures,
       timeoutMs: timeoutMs || Number.POSITIVE_INFINITY,
       interruption: this.interruption.signal,
       onStep: (index) => {

@@ -64,12 +64,15 @@ async function tryOut(project: OpenProject, text: string, time: SpareTime): Prom
     finish() {},
   };
   try {
-    const scenario = parseScenario(bytes, SCENARIO_FILE, {
-      diagram: project.diagram,
-      pictures: new PagePictures(),
-    });
+    const pictures = new PagePictures();
+    const scenario = parseScenario(bytes, SCENARIO_FILE, { diagram: project.diagram, pictures });
     const board = Harness.emulating({ ...project, tools: [inTurns] });
-    return await judge(board, { scenario, timeoutMs: Number.POSITIVE_INFINITY, interruption: time.signal });
+    return await judge(board, {
+      scenario,
+      pictures,
+      timeoutMs: Number.POSITIVE_INFINITY,
+      interruption: time.signal,
+    });
   } catch (error) {
     // A value that has been rounded may be out of its range.
     if (error instanceof InputError) return { outcome: 'failed', message: error.message };
