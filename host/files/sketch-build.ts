@@ -9,7 +9,13 @@ import { fileProblem, makeFolder, readLimited } from './read.ts';
 import { cachedBuild, digest, digestOfPath, keepBuild } from './sketch-cache.ts';
 import { filesBlamed, filesRead, withSurroundings } from './sketch-dependencies.ts';
 import { headersOffered, LIBRARY_LIST, missingLibraryAdvice, versionNotes } from './sketch-libraries.ts';
-import { isSketchFile, SOURCE_LIMIT_BYTES, secondSketchAdvice, sourcesIn } from './sketch-sources.ts';
+import {
+  hasBrokenLink,
+  isSketchFile,
+  SOURCE_LIMIT_BYTES,
+  secondSketchAdvice,
+  sourcesIn,
+} from './sketch-sources.ts';
 import {
   ARDUINO_BUILDER,
   ARDUINO_CLI,
@@ -118,6 +124,7 @@ function build(sketch: Sketch, toolchain: Toolchain, scratch: string): { elf: Ui
 
 function needsCopy({ name, folder, sources }: Sketch, toolchain: Toolchain): boolean {
   if (toolchain.needsMatchingFolder && parse(name).name !== basename(folder)) return true;
+  if (toolchain.failsAtBrokenLinks && hasBrokenLink(folder)) return true;
   return [...sources].some(([path, bytes]) => needsDecoding(path, bytes));
 }
 

@@ -1,5 +1,5 @@
 /** Which files make up a sketch. */
-import { realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { InputError } from '../errors.ts';
 import { count } from '../text.ts';
@@ -77,13 +77,28 @@ export function secondSketchAdvice(output: string, folder: string): string[] {
   ];
 }
 
+const mayHoldSources = (name: string): boolean => !name.startsWith('.') && name !== 'node_modules';
+
+/** Emacs keeps one beside each file that has unsaved changes. They come and go, so no build depends on them. */
+export function hasBrokenLink(folder: string): boolean {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).some((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isSymbolicLink()) return !existsSync(path);
+      return entry.isDirectory() && mayHoldSources(entry.name) && hasBrokenLink(path);
+    });
+  } catch {
+    return false;
+  }
+}
+
 /** All that a compiler might read below a folder, by paths from it. Folders at its top may be left out by name. */
 export function sourcesIn(root: string, leftOut: string[]): string[] {
   let entries = 0;
   const walk = (folder: string, ancestors: string[]): string[] => {
     const real = realpathSync(join(root, folder));
     if (ancestors.includes(real)) return [];
-    const names = namesIn(real).filter((name) => !name.startsWith('.') && name !== 'node_modules');
+    const names = namesIn(real).filter(mayHoldSources);
     entries += names.length;
     if (entries > MAX_ENTRIES) {
       throw new InputError(

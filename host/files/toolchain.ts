@@ -33,6 +33,8 @@ export interface Toolchain {
   versionFlag: string;
   /** Whether it refuses a sketch that is not named after its folder. */
   needsMatchingFolder: boolean;
+  /** Whether it stops at a link that leads nowhere, even one that is no source. */
+  failsAtBrokenLinks: boolean;
   /** Whether its ELF has DWARF, with the paths of the sketch's own files, unasked. */
   hasGoodDebugInfo: boolean;
   /** Whether it must be told of the libraries of its own installation. */
@@ -45,6 +47,7 @@ export const ARDUINO_BUILDER: Toolchain = {
   command: 'arduino-builder',
   versionFlag: '-version',
   needsMatchingFolder: false,
+  failsAtBrokenLinks: true,
   hasGoodDebugInfo: false,
   needsLibraryFolders: true,
   args: ({ main, buildFolder, warnings, libraries, debugFlags }) => [
@@ -70,6 +73,7 @@ export const ARDUINO_CLI: Toolchain = {
   command: 'arduino-cli',
   versionFlag: 'version',
   needsMatchingFolder: true,
+  failsAtBrokenLinks: false,
   hasGoodDebugInfo: true,
   needsLibraryFolders: false,
   args: ({ main, buildFolder, warnings, libraries, debugFlags }) => [

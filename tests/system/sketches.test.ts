@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { compileSketch } from '../../firmware/tools/toolchain.ts';
@@ -112,6 +112,12 @@ test('tabs that Notepad saved with a byte order mark or as UTF-16 build alike', 
     'a/a.ino': `\uFEFF${prints('N', 'n.h').replaceAll('\n', '\r\n')}`,
     'a/n.h': Buffer.from('\uFEFF#define N 5\r\n', 'utf16le'),
   });
+  expect(await me.test('a')).toMatchObject({ code: 0, stdout: '5' });
+});
+
+test("Emacs's lock on a file with unsaved changes does not stop a build", async () => {
+  const me = user({ 'a/a.ino': prints('N', 'src/n.h'), 'a/src/n.h': '#define N 5\n' });
+  symlinkSync('ada@desk.1234', join(me.home, 'a/src/.#n.h'));
   expect(await me.test('a')).toMatchObject({ code: 0, stdout: '5' });
 });
 
