@@ -42,10 +42,12 @@ export function buildProject(request: BuildRequest, signal?: AbortSignal): Promi
   const child = fork(packagePath('host/bin/build-process.js'), [JSON.stringify(request)], {
     cwd: request.folder,
     execArgv: [],
-    stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
+    stdio: ['ignore', 'inherit', 'pipe', 'ipc'],
     // So that its compilers can be stopped with it.
     detached: HAS_PROCESS_GROUPS,
   });
+  // A build that is being dropped may complain of the programs that were stopped with it.
+  child.stderr?.on('data', (bytes) => signal?.aborted || process.stderr.write(bytes));
   const drop = (): void => stop(child);
   signal?.addEventListener('abort', drop);
   return new Promise<Build>((resolve) => {

@@ -1,7 +1,8 @@
 import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { editedSketch } from '../../host/files/project.ts';
+import { buildProject } from '../../host/site/build.ts';
 import { follow } from '../../host/site/follow.ts';
 import { pack } from '../../host/site/pack/main.ts';
 import { asTheyAreNow, hasChanged } from '../../host/site/watch.ts';
@@ -97,6 +98,28 @@ test('a build that a save overtakes is dropped, even if it would never end', asy
   expect(signals[0].aborted).toBe(true);
   stop.abort();
   await following;
+});
+
+test('what a build says reaches the terminal, until it is dropped', async () => {
+  const folder = writeTree({
+    ...PROJECT,
+    'diagram.json': diagramText([]),
+    'p.js': `const { existsSync } = process.getBuiltinModule('node:fs');
+      console.error('before');
+      while (!existsSync('dropped'));
+      console.error('after');`,
+  });
+  const drop = new AbortController();
+  const said = [];
+  const write = vi.spyOn(process.stderr, 'write').mockImplementation((bytes) => {
+    said.push(String(bytes));
+    drop.abort();
+    writeFileSync(join(folder, 'dropped'), '');
+    return true;
+  });
+  onTestFinished(() => write.mockRestore());
+  await buildProject({ path: '.', flags: { part: ['p.js'] }, folder }, drop.signal);
+  expect(said).toEqual(['before\n']);
 });
 
 test.each([
