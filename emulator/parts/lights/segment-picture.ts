@@ -45,21 +45,44 @@ const SEGMENTS = [
 ];
 const COLON = [dot(90.55, 17.7), dot(90.55, 48)];
 
+/** A pixel that is in a shape, or near it. `bit` is of its digit's pattern, and the colon has none. */
+interface Spot {
+  pixel: number;
+  digit: number;
+  bit: number | undefined;
+  coverage: number;
+  isSoft: boolean;
+}
+
+/** By the picture's width. To find them takes longer than a frame of the workbench has. */
+const knownSpots = new Map<number, Spot[]>();
+
+function findSpots(width: number): Spot[] {
+  const spots: Spot[] = [];
+  for (let pixel = 0; pixel < width * HEIGHT; pixel++) {
+    const [x, y] = [(pixel % width) + 0.5, Math.floor(pixel / width) + 0.5];
+    const digit = Math.floor(x / DIGIT_WIDTH);
+    const add = (distance: number, bit?: number): void => {
+      if (distance >= SOFT_PIXELS) return;
+      const coverage = Math.min(1, Math.max(0, 0.5 - distance));
+      spots.push({ pixel, digit, bit, coverage, isSoft: distance > -SOFT_PIXELS });
+    };
+    for (const [bit, shape] of SEGMENTS.entries()) add(shape(x % DIGIT_WIDTH, y), bit);
+    for (const shape of COLON) add(shape(x, y));
+  }
+  return spots;
+}
+
 export function paintDigits({ patterns, colon }: Digits): Picture {
   const width = patterns.length * DIGIT_WIDTH;
+  const spots = knownSpots.get(width) ?? findSpots(width);
+  knownSpots.set(width, spots);
+  const greys = new Uint8Array(width * HEIGHT);
   const softEdges = new Uint8Array(width * HEIGHT);
-  const picture = paint(width, HEIGHT, (x, y) => {
-    let grey = 0;
-    const add = (distance: number, lit: boolean): void => {
-      const coverage = Math.min(1, Math.max(0, 0.5 - distance));
-      grey = Math.max(grey, Math.round(coverage * (lit ? LIT : UNLIT)));
-      if (Math.abs(distance) < SOFT_PIXELS) softEdges[y * width + x] = 1;
-    };
-    const pattern = patterns[Math.floor(x / DIGIT_WIDTH)];
-    for (const [bit, shape] of SEGMENTS.entries())
-      add(shape((x % DIGIT_WIDTH) + 0.5, y + 0.5), (pattern & (1 << bit)) !== 0);
-    for (const shape of COLON) add(shape(x + 0.5, y + 0.5), colon);
-    return rgb(grey, grey, grey);
-  });
-  return { ...picture, softEdges };
+  for (const { pixel, digit, bit, coverage, isSoft } of spots) {
+    const isLit = bit === undefined ? colon : patterns[digit] & (1 << bit);
+    greys[pixel] = Math.max(greys[pixel], Math.round(coverage * (isLit ? LIT : UNLIT)));
+    if (isSoft) softEdges[pixel] = 1;
+  }
+  return { ...paint(width, HEIGHT, (x, y) => greys[y * width + x] * rgb(1, 1, 1)), softEdges };
 }
