@@ -81,7 +81,6 @@ export class Uno {
   /** For the nets that do not reach a header. They are made with the board, so that every snapshot has them. */
   private readonly probes = new Map<Net, Driver>();
   private early: Warning[] | undefined = [];
-  private readonly warned = new Set<string>();
 
   constructor(private readonly options: UnoOptions) {
     const { flash, eeprom, clockHz = DEFAULT_CLOCK_HZ, seed = 0, bootAddress, engine } = options;
@@ -292,7 +291,7 @@ export class Uno {
     // An alarm or the watchdog strikes at any instruction. All that tells two apart is who turned interrupts off.
     const byChance = this.kernel.scheduler.isRinging || word === 'watchdog-reset';
     const address = byChance ? masked?.address : this.programCounter;
-    if (!this.isNew(`${address} ${word} ${message}`)) return;
+    if (!this.kernel.isNews(`${address} ${word} ${message}`)) return;
     this.onWarning({ word, message, time: this.ticks, backtrace: this.backtrace(), masked });
   }
 
@@ -303,12 +302,8 @@ export class Uno {
     return stretch && stretch.ticks >= byteTicks ? stretch : undefined;
   }
 
-  private isNew(key: string): boolean {
-    return !this.kernel.isReplaying && !this.warned.has(key) && this.warned.add(key).size > 0;
-  }
-
   private warnOfCircuit(word: string, message: string): void {
-    if (!this.isNew(`${word} ${message}`)) return;
+    if (!this.kernel.isNews(`${word} ${message}`)) return;
     const warning = { word, message, time: this.ticks, backtrace: [], masked: undefined };
     if (this.early) this.early.push(warning);
     else this.onWarning(warning);

@@ -23,7 +23,6 @@ export interface RebootLoop {
 /** Warns when firmware starts again by itself, and notices when it keeps doing so. */
 export class Restarts {
   private readonly state;
-  private hasWarnedOfWatchdog = false;
 
   /** A `startAddress` above 0 is a bootloader's, whose job it is to restart the chip. */
   constructor(
@@ -62,10 +61,7 @@ export class Restarts {
     state.cause = cause;
     state.address = address;
     // The watchdog strikes at any instruction, so its places would all be different, and all mean the same.
-    if (word === 'watchdog-reset') {
-      if (this.hasWarnedOfWatchdog) return;
-      this.hasWarnedOfWatchdog = true;
-    }
+    if (word === 'watchdog-reset' && !kernel.isNews(word)) return;
     kernel.warn(word, `The firmware started again, after ${cause}.`);
   }
 }

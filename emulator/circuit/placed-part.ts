@@ -60,6 +60,7 @@ export class PlacedPart implements Api.Part {
   ) {
     this.id = entry.id;
     this.kernel = surroundings.kernel;
+    this.kernel.afterRestore(() => this.warned.clear());
     this.domain = new ResetDomain(this.kernel);
     this.attributes = new AttributeReader(entry.id, entry.attributes);
     this.pinNames = pinsOf(entry);

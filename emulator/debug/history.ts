@@ -104,6 +104,7 @@ export class History {
     const { keyframes, uno } = this;
     this.present = uno.ticks;
     this.nextInput.recorded = undefined;
+    uno.kernel.forgetLaterWarnings();
     keyframes.length = keyframes.findLastIndex(({ snapshot }) => snapshot.now <= uno.ticks) + 1;
     this.countInputBytes();
   }
@@ -136,6 +137,7 @@ export class History {
       if (stop === 'time' && mayHalt && uno.halted) return 'halt';
       if (
         uno.ticks >= end ||
+        uno.partFailure ||
         (stop !== 'time' && !this.isInPast) ||
         stop === 'breakpoint' ||
         stop === 'watch'
@@ -144,17 +146,20 @@ export class History {
     }
   }
 
-  /** To the first instruction boundary at or after `time`, whatever breakpoints lie on the way. */
+  /**
+   * To the first instruction boundary at or after `time`, whatever breakpoints lie on the way. A part that keeps
+   * something outside its memory may fail on the way, though it did not before, and the board then stays there.
+   */
   seek(time: number): void {
     const { uno } = this;
     const target = Math.min(time, this.present);
     const keyframe = this.keyframes.findLast(({ snapshot }) => snapshot.now <= target) ?? this.keyframes[0];
-    if (uno.ticks > target || uno.ticks < keyframe.snapshot.now || uno.fault) {
+    if (uno.ticks > target || uno.ticks < keyframe.snapshot.now || uno.fault || uno.partFailure) {
       this.goTo(keyframe);
       this.msSinceKeyframe = 0;
       this.runSilentlyIfPast(uno.ticks);
     }
-    while (uno.ticks < target) this.run(target);
+    while (uno.ticks < target && !uno.partFailure) this.run(target);
   }
 
   /** Takes a snapshot here, to make going back to here quick. */
@@ -162,8 +167,8 @@ export class History {
     const { keyframes, uno } = this;
     this.msSinceKeyframe = 0;
     const after = keyframes.findLastIndex(({ snapshot }) => snapshot.now <= uno.ticks);
-    // A crash can take no time, so a snapshot of it would hide the moment just before.
-    if (keyframes[after]?.snapshot.now === uno.ticks || uno.fault) return;
+    // A crash can take no time, so a snapshot of it would hide the moment just before. None holds a part's failure.
+    if (keyframes[after]?.snapshot.now === uno.ticks || uno.fault || uno.partFailure) return;
     const snapshot = uno.snapshot();
     keyframes.splice(after + 1, 0, { snapshot, bytes: sizeOf(snapshot), nextInput: this.nextInput });
     while (keyframes.length > 2 && this.isOverBudget) this.thin();

@@ -25,6 +25,8 @@ export class Kernel {
 
   private readonly states: object[] = [];
   private readonly restoreListeners: (() => void)[] = [];
+  /** When each thing was first warned of. It is in no snapshot, so that going back repeats no warning. */
+  private readonly warnedTimes = new Map<string, number>();
 
   constructor(
     /** The crystal's frequency: how many ticks make a second. */
@@ -47,6 +49,18 @@ export class Kernel {
   input(action: () => void, bytes = 0): void {
     action();
     this.onInput?.(action, bytes);
+  }
+
+  /** Whether this has yet to be warned of. From now on it has been. */
+  isNews(key: string): boolean {
+    if (this.isReplaying || this.warnedTimes.has(key)) return false;
+    this.warnedTimes.set(key, this.now);
+    return true;
+  }
+
+  /** For a board that has gone back, and is to have another future. */
+  forgetLaterWarnings(): void {
+    for (const [key, time] of this.warnedTimes) if (time > this.now) this.warnedTimes.delete(key);
   }
 
   /** Puts a state into every snapshot. Call it while the board is being built. */

@@ -42,13 +42,11 @@ export function powerOn(options: EmulatorOptions, bootAddress?: number): Uno {
     engine:
       tools.find((tool) => tool.engine)?.engine?.() ?? (engine === 'interpreter' ? interpreter : undefined),
   });
-  // Several addresses can be one place.
-  const warned = new Set<string>();
   uno.onWarning = (warning) => {
     if (warning.backtrace.length === 0) return onWarning?.(describeCircuitWarning(warning, uno), undefined);
+    // Several addresses can be one place.
     const key = `${warning.word} ${warning.message} ${placeName(warning.backtrace[0].address, firmware)}`;
-    if (!onWarning || warned.has(key)) return;
-    warned.add(key);
+    if (!onWarning || !uno.kernel.isNews(key)) return;
     onWarning(describeWarning(warning, uno, firmware), blamedLine(warning.backtrace, firmware));
   };
   // These come with the first run, like the circuit's own.

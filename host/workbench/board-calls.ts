@@ -66,7 +66,7 @@ export interface Frame {
   /** The USB bridge has just passed a byte from the chip, or to it, as its TX and RX LEDs tell. */
   traffic: { isSending: boolean; isReceiving: boolean };
   crash: Problem | undefined;
-  /** Every warning of this life, oldest first. */
+  /** Every warning of this life up to `timeMs`, oldest first. */
   warnings: Problem[];
 }
 

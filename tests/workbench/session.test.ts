@@ -116,6 +116,29 @@ test('a crash goes as time goes back, comes again at the present, and ends with 
   expect(board.session.crash).toBeUndefined();
 });
 
+test.each([
+  ['watchdog-reset', '\x04'],
+  ['restart', '\x03'],
+])('a %s warning goes as time goes back, and another future can have it again', (word, mishap) => {
+  const board = open('parrot');
+  const warnings = () => board.session.warnings.map(({ text }) => text.split(':')[0]);
+  const once = [`Warning ${word}`];
+  board.runTo(10);
+  board.type(mishap);
+  board.runTo(50);
+  board.seek(5);
+  expect(warnings()).toEqual([]);
+  board.runTo(60);
+  expect(warnings()).toEqual(once);
+  board.seek(5);
+  board.type('x');
+  board.runTo(70);
+  expect(warnings()).toEqual([]);
+  board.type(mishap);
+  board.runTo(110);
+  expect(warnings()).toEqual(once);
+});
+
 test('after any play and any going back, the journal makes the same board afresh', () => {
   const move = fc.tuple(fc.constantFrom('run', 'seek', 'type', 'press', 'pin', 'reset'), fc.nat(30));
   const property = fc.property(fc.array(move, { minLength: 10, maxLength: 25 }), (moves) => {

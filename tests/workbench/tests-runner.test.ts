@@ -63,6 +63,12 @@ test.each([
   expect([player.isPaused, player.isScripted]).toEqual([true, false]);
 });
 
+test('a long delay of halted firmware is not waited out again after a reset', async () => {
+  const steps = yaml('write-serial: [2]', 'delay: 600s', 'reset', 'wait-serial: ready');
+  const { end } = await bench(sketchProject('parrot')).run(steps, { timeoutMs: 0, atFullSpeed: false });
+  expect(end.outcome).toBe('passed');
+});
+
 test('after a failure the board can go back in time, and run on, but is no recording', async () => {
   const { player, answers, run } = bench(sketchProject('pins'));
   const { steps } = await run(

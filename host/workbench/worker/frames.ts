@@ -19,6 +19,8 @@ const TX_PIN = 1;
 const TXEN0 = 0x08;
 /** A byte is over too soon to be seen, so its LED stays lit for this long. */
 const TRAFFIC_MS = 50;
+/** The page draws these from their states, and a screenshot would take too long to make for every frame. */
+const DRAWN_BY_THE_PAGE = ['wokwi-lcd1602', 'wokwi-lcd2004'];
 
 export function factsOf({ controls, states, draw }: PlacedPart): PartFacts {
   return {
@@ -31,14 +33,18 @@ export function factsOf({ controls, states, draw }: PlacedPart): PartFacts {
 
 export class Frames {
   private readonly lastPictures = new Map<string, Picture>();
+  private readonly idsDrawnByThePage: string[];
 
-  constructor(private readonly player: Player) {}
+  constructor(private readonly player: Player) {
+    const { parts = [] } = player.project.diagram?.layout() ?? {};
+    this.idsDrawnByThePage = parts.flatMap(({ id, type }) => (DRAWN_BY_THE_PAGE.includes(type) ? id : []));
+  }
 
   next(): Frame {
     const { player } = this;
     const { session, pace } = player;
     const { uno } = session;
-    const parts = new Map([...uno.parts].map(([id, part]) => [id, this.partFrame(part, uno)]));
+    const parts = new Map([...uno.parts].map(([id, part]) => [id, this.partFrame(part)]));
     return {
       life: player.life,
       timeMs: session.timeMs,
@@ -62,32 +68,28 @@ export class Frames {
     };
   }
 
-  /** A part of the user's own that cannot be read stops the board, as it would stop a test. */
-  private partFrame(part: PlacedPart, uno: Uno): PartFrame {
+  /** A part of the user's own that cannot be read stops the board. But a look changes neither the past nor a verdict. */
+  private partFrame(part: PlacedPart): PartFrame {
     const controls = Object.fromEntries([...part.controls].map(([name, { value }]) => [name, value]));
     try {
       const states = Object.fromEntries([...part.states.keys()].map((name) => [name, readState(part, name)]));
       return { controls, states, picture: this.changedPicture(part) };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      uno.partFailure ??= error;
+      const { session, isScripted } = this.player;
+      if (!session.isInPast && !isScripted) session.uno.partFailure ??= error;
       return { controls, states: {} };
     }
   }
 
   private changedPicture(part: PlacedPart): Picture | undefined {
-    if (!part.draw || isCharacterLcd(part)) return undefined;
+    if (!part.draw || this.idsDrawnByThePage.includes(part.id)) return undefined;
     const { width, height, data } = drawPart(part);
     const last = this.lastPictures.get(part.id);
     if (last?.width === width && isSame(last.data, data)) return undefined;
     this.lastPictures.set(part.id, { width, height, data });
     return { width, height, data };
   }
-}
-
-/** The page draws one from its states. Its screenshot takes too long to make for every frame. */
-function isCharacterLcd({ states }: PlacedPart): boolean {
-  return ['text', 'dots', 'backlight'].every((name) => states.has(name));
 }
 
 function isSame(a: Uint8Array, b: Uint8Array): boolean {

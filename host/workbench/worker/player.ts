@@ -46,8 +46,7 @@ export class Player {
 
   /** A script has yet to see a crash. */
   get isStill(): boolean {
-    const { session } = this;
-    return this.isPaused || (session.hasCrashed && !session.isInPast && !this.script);
+    return this.isPaused || (this.session.isStuck && !this.script);
   }
 
   /** Calls the listener with this session, and with each later one before it runs. */
@@ -137,6 +136,8 @@ export class Player {
 
   /** The script's link sees none of the waiting, and so stops the board at the same cycles as in a test. */
   private async runForScript(script: Script, untilTicks: number): Promise<boolean> {
+    // A link takes halted firmware through a delay at once. The board would then stand still for as long.
+    if (this.session.timeMs > this.dueMs + SLICE_MS) this.pace.start(this.session.timeMs);
     while (this.script === script) {
       if (this.mayRun) {
         const wasPaused = this.runSlice(untilTicks);

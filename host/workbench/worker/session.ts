@@ -30,7 +30,6 @@ export interface Follower {
 export class Session {
   readonly uno: Uno;
   readonly printout: Printout;
-  readonly warnings: Problem[] = [];
   /** What was given through `give`, oldest first. Given at those times to a fresh board, it makes this run again. */
   readonly journal: TimedInput[] = [];
   isJournalFull = false;
@@ -40,6 +39,7 @@ export class Session {
   private readonly cutListeners: ((ticks: number) => void)[] = [];
   private readonly inputListeners: (() => void)[] = [];
   private readonly followers: Follower[] = [];
+  private allWarnings: Problem[] = [];
   private crashTicks: number | undefined;
 
   /** `build` may wrap the board in a link, and keep that. The seed is that of `masterbrain test`. */
@@ -49,7 +49,7 @@ export class Session {
     build: (options: EmulatorOptions) => Uno = powerOn,
   ) {
     const onWarning = (text: string): void => {
-      if (this.warnings.length < WARNING_LIMIT) this.warnings.push({ timeMs: this.timeMs, text });
+      if (this.allWarnings.length < WARNING_LIMIT) this.allWarnings.push({ timeMs: this.timeMs, text });
     };
     this.uno = build({ ...project, tools, onWarning });
     this.printout = new Printout(this.uno);
@@ -77,6 +77,16 @@ export class Session {
 
   get hasCrashed(): boolean {
     return this.uno.fault !== undefined || this.uno.partFailure !== undefined;
+  }
+
+  /** It can run no further. A crash of the past was ended by a reset, but nothing ends a part's failure. */
+  get isStuck(): boolean {
+    return this.uno.partFailure !== undefined || (this.hasCrashed && !this.isInPast);
+  }
+
+  /** Up to the board's moment. */
+  get warnings(): Problem[] {
+    return this.allWarnings.filter(({ timeMs }) => timeMs <= this.timeMs);
   }
 
   get crash(): Problem | undefined {
@@ -115,7 +125,7 @@ export class Session {
     const { uno, history } = this;
     history.run(this.isInPast ? untilTicks : Math.min(untilTicks, this.hands.nextDueTicks));
     if (!this.isInPast) this.giveWhatIsDue();
-    if (this.hasCrashed) this.crashTicks = uno.ticks;
+    if (this.hasCrashed && !this.isInPast) this.crashTicks = uno.ticks;
     history.forgetBefore(this.earliestTicks);
     this.printout.forgetBefore(this.earliestTicks);
     for (const follower of this.followers) follower.ran();
@@ -162,6 +172,7 @@ export class Session {
   private cut(): void {
     const { ticks } = this.uno;
     this.crashTicks = undefined;
+    this.allWarnings = this.warnings;
     this.history.cut();
     this.printout.cut();
     this.hands.cut();
