@@ -9,6 +9,10 @@ declare const WORKER_SOURCE: string;
 type Result<Name extends keyof Calls> = Awaited<ReturnType<Calls[Name]>>;
 
 const CANNOT_START = 'This browser would not run the emulated board.';
+/** Far longer than going back a minute takes. */
+const SILENCE_LIMIT_MS = 10_000;
+const SILENT =
+  'The emulated board has stopped answering. A wait-regex, or a part of your own, may be in an endless loop. Reload the page to start again.';
 
 /** One project on a board in a worker of its own, as the page sees it. A changed project gets a new one. */
 export class Bench {
@@ -26,6 +30,7 @@ export class Bench {
   private lastId = 0;
   private isAsking = false;
   private isStale = false;
+  private silence: ReturnType<typeof setTimeout> | undefined;
 
   private constructor(readonly project: Project) {
     const scripts = [project.circuit?.ownPartsScript ?? '', '\n;', WORKER_SOURCE];
@@ -85,6 +90,7 @@ export class Bench {
 
   /** A call that is pending never settles. */
   close(): void {
+    clearTimeout(this.silence);
     this.worker.terminate();
     URL.revokeObjectURL(this.workerUrl);
     this.listeners.clear();
@@ -96,13 +102,18 @@ export class Bench {
       while (this.isStale || !this.frame.isStill) {
         await new Promise(requestAnimationFrame);
         this.isStale = false;
-        this.show(await this.ask('frame'));
+        this.show(await this.nextFrame());
       }
     } catch (error) {
       this.onError(errorMessage(error));
     } finally {
       this.isAsking = false;
     }
+  }
+
+  private nextFrame(): Promise<Frame> {
+    this.silence = setTimeout(() => this.onError(SILENT), SILENCE_LIMIT_MS);
+    return this.ask('frame').finally(() => clearTimeout(this.silence));
   }
 
   private show(frame: Frame): void {
