@@ -85,6 +85,29 @@ describe('the scenario', () => {
     ]);
   });
 
+  test('checks that a state which it has waited for is still so at the moment of its mark', async () => {
+    const me = user(sketchProject('pins', led())).wait(10).send('1').wait(195).markState('led', 'on', 1);
+    const scenario = await written(me);
+    expect(stepsOf(scenario).slice(-4)).toEqual([
+      '- expect-state: { part-id: led, state: on, value: 1 }',
+      '  timeout: 200ms',
+      '- delay: 190ms',
+      '- expect-state: { part-id: led, state: on, value: 1 }',
+    ]);
+    const flash = { text: scenario.text.replace('"1"', '"1??????????0"') };
+    expect(await failureOn(me.session.project, flash)).toContain('step 5');
+  });
+
+  test.each([
+    ["23.5 (it's)", ['123.5', '-23.5', '2345']],
+    ['locked', ['unlocked', 'locked?']],
+  ])('does not take a longer line for the line %s', async (line, others) => {
+    const me = user(sketchProject('echo')).wait(5).send(`${line}\r\n`).wait(5).markText(line);
+    const { text } = await written(me);
+    for (const other of others)
+      await failureOn(me.session.project, { text: text.replace(/(?<=write-serial: ")[\w.]+/, other) });
+  });
+
   test('does not take an earlier printing of a text for the marked one', async () => {
     const me = user(sketchProject('pins', button()));
     me.wait(10).send('b').wait(10).press('btn', 10).wait(10).send('b').wait(10).markText('button 1');

@@ -18,6 +18,8 @@ const ROUND_MS = [1000, 500, 100, 50, 10, 5, 1, 0.1, 0.01, 0.001];
 const PATIENCE = 1.5;
 const LEAST_TIMEOUT_MS = 100;
 const USUAL_TIMEOUT_MS = 1000;
+/** A state that was marked sooner than this after it came is only waited for. */
+const LEAST_HOLD_MS = 50;
 /** With no time to wait, it takes none. */
 const SKIP_STEP = [
   'name: skip what has been printed so far',
@@ -44,7 +46,7 @@ function exactSteps(cues: Cue[], { uno, stops }: Rehearsal): string[][] {
     now = Math.max(now, ticks);
     if (cue.kind === 'input') steps.push([inputStep(cue.input, false)]);
     if (cue.kind === 'check') steps.push([cue.step]);
-    if (cue.kind === 'text') steps.push([`wait-serial: ${textOrBytes(cue.bytes)}`, 'timeout: 0']);
+    if (cue.kind === 'text') steps.push([cue.step, 'timeout: 0']);
     if (cue.kind === 'skip') steps.push(SKIP_STEP);
   }
   return steps;
@@ -66,6 +68,7 @@ class Composer {
       if (cue.kind === 'input') this.give(cue, index);
       else if (cue.kind === 'check') this.check(cue);
       else if (cue.kind === 'skip') this.skip(cue);
+      else if (cue.kind === 'text') this.wait(cue.step, cue.ticks, USUAL_TIMEOUT_MS);
       else if (cue.bytes) this.wait(`wait-serial: ${textOrBytes(cue.bytes)}`, cue.ticks, USUAL_TIMEOUT_MS);
       this.isPrompted ||= cue.kind === 'prompt';
     }
@@ -92,16 +95,20 @@ class Composer {
 
   private check(mark: CheckMark): void {
     const { sinceTicks, earlierTicks, change } = this.courseOf(mark);
-    if (change !== 'after') {
-      // Without the delay, a light that should stay on would pass as it was going out.
-      this.delayTo(mark.ticks, 0);
-      if (change === 'none') this.steps.push([mark.step]);
-      else this.wait(mark.step, mark.ticks, USUAL_TIMEOUT_MS);
-      return;
+    const isAwaited = change === 'after' && this.msOf(sinceTicks) > this.nowMs;
+    if (isAwaited) {
+      // Or the wait would end at the earlier time, and never see what was marked.
+      if (earlierTicks !== undefined) this.delayBetween(earlierTicks, sinceTicks);
+      this.wait(mark.step, sinceTicks, Math.min(USUAL_TIMEOUT_MS, this.msOf(mark.ticks) - this.nowMs));
     }
-    // Or the wait would end at the earlier time, and never see what was marked.
-    if (earlierTicks !== undefined) this.delayBetween(earlierTicks, sinceTicks);
-    this.wait(mark.step, sinceTicks, Math.min(USUAL_TIMEOUT_MS, this.msOf(mark.ticks) - this.nowMs));
+    const isBrief = change === 'after' && this.msOf(mark.ticks) - this.nowMs < LEAST_HOLD_MS;
+    if (isAwaited && isBrief) return;
+    // Without the delay, a light that should stay on would pass as it flashed, and a servo as it swept by.
+    if (!isBrief) this.delayTo(mark.ticks, 0);
+    // What has been true for long has had its time to come.
+    const leastMs = change === 'during' ? USUAL_TIMEOUT_MS - this.msOf(mark.ticks - sinceTicks) : 0;
+    if (isAwaited || change === 'none') this.steps.push([mark.step]);
+    else this.wait(mark.step, sinceTicks, leastMs);
   }
 
   private skip({ ticks, between }: Skip): void {

@@ -23,6 +23,7 @@ interface Placed {
   /** How many of the journal's inputs come before it. */
   inputCount: number;
   description: string;
+  step: string;
 }
 
 /** Of a pin or of a part's state. */
@@ -30,7 +31,6 @@ export interface CheckMark extends Placed {
   kind: 'check';
   /** The same for all marks of one pin or state. */
   subject: string;
-  step: string;
   holds(uno: Uno): boolean;
 }
 
@@ -115,8 +115,29 @@ function textMark(wanted: Uint8Array, { printout, journal }: Session): TextMark 
       (entry, index) => index < inputCount && entry.input.kind === 'reset' && entry.ticks >= firstTicks,
     )
   )
-    throw new UserError('The board was reset in the middle of that text, so no step can wait for it.');
-  return { kind: 'text', ticks, inputCount, bytes, start, description: `Wait for ${textOrBytes(bytes)}` };
+    throw new UserError(
+      'The board was reset in the middle of that text, so no step can wait for it. Mark only what came after.',
+    );
+  const startsLine = start === 0 || shown.bytes[at - 1] === LF;
+  const step =
+    (startsLine && wholeLineStep(bytes, shown.bytes[at + bytes.length])) ||
+    `wait-serial: ${textOrBytes(bytes)}`;
+  return {
+    kind: 'text',
+    ticks,
+    inputCount,
+    bytes,
+    start,
+    step,
+    description: `Wait for ${textOrBytes(bytes)}`,
+  };
+}
+
+/** For a whole line that easily ends another: "locked" would also pass "unlocked", and "23" would pass "-23". */
+function wholeLineStep(text: Uint8Array, nextByte: number | undefined): string | undefined {
+  const [, line, ending] = /^(\d[ -~]*|\w+[.!]?)(\r?\n)?$/.exec(String.fromCharCode(...text)) ?? [];
+  if (!line || !(ending || nextByte === CR || nextByte === LF)) return undefined;
+  return `wait-regex: '^${line.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll("'", "''")}$'`;
 }
 
 /** A number takes its line's ending with it, or "count 1" would also pass "count 10". */
