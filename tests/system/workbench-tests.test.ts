@@ -42,6 +42,8 @@ test('a recording passes under masterbrain test, and a scenario ends on the page
   await page.keyboard.press('Enter');
   await offers('Printed text to mark', 'on> ');
   await offers('Value to mark', '1');
+  await click('Download test');
+  await says(recorder, 'alert', 'Mark something first');
   await click('Mark text');
   await click('Mark state');
   await says(recorder, 'status', 'Marked: Expect led to be on');
@@ -87,4 +89,11 @@ test('a recording passes under masterbrain test, and a scenario ends on the page
 
   await page.evaluate(readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'));
   expect(await page.evaluate("axe.run('.tests').then(({ violations }) => violations)")).toEqual([]);
+
+  // The earlier test must not be handed out as that of a new recording.
+  await click('Power cycle');
+  await click('Reset');
+  await recorder.getByText('Reset the board').waitFor();
+  await click('Download test');
+  await says(recorder, 'alert', 'Mark something first');
 });

@@ -6,3 +6,9 @@ export function keepInView(item: Element | null | undefined): void {
   if (inner.top < outer.top || inner.bottom > outer.bottom)
     list.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
 }
+
+/** Only if some of the card is on the screen: somebody who has scrolled away is watching the circuit. */
+export function revealIn(card: Element | null, news: Element | null | undefined): void {
+  const { top = 0, bottom = 0 } = card?.getBoundingClientRect() ?? {};
+  if (top < innerHeight && bottom > 0) news?.scrollIntoView({ block: 'nearest' });
+}

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { errorMessage } from '../../../errors.ts';
 import { type Claim, SCENARIO_FILE, type WrittenScenario } from '../../test-calls.ts';
 import type { Bench } from '../bench.ts';
 import { download } from '../download.ts';
 import { Preformatted } from '../shell/preformatted.tsx';
 import { testCommand } from './command.ts';
+import { revealIn } from './keep-in-view.ts';
 import { StateForm, TextForm } from './mark-forms.tsx';
 import { RecordedList } from './recorded-list.tsx';
 import { useNews } from './use-news.ts';
@@ -22,17 +23,21 @@ export function RecordCard({ bench, onRun }: Props): JSX.Element {
   const recording = useNews(bench, (seen) => bench.ask('recordingNews', seen));
   const [said, setSaid] = useState({ status: '', problem: '' });
   const [isWriting, setIsWriting] = useState(false);
-  /** It outlives its recording, which running it ends. */
+  /** It outlives its recording, which running it ends, until another recording has begun. */
   const [kept, setKept] = useState<{ scenario: WrittenScenario; bench: Bench }>();
   const { markIds = [], rows = [], isScripted = false } = recording ?? {};
   const isCurrent = kept?.bench === bench && String(kept.scenario.markIds) === String(markIds);
-  const written = isCurrent || markIds.length === 0 ? kept?.scenario : undefined;
+  const written = isCurrent || rows.length === 0 ? kept?.scenario : undefined;
   const say = (status: string, problem = ''): void => setSaid({ status, problem });
   // A closed bench never answers.
   useLayoutEffect(() => {
     setIsWriting(false);
     say('');
   }, [bench]);
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (said.problem || written) revealIn(card.current, card.current?.lastElementChild);
+  }, [said]);
 
   const mark = async (claim: () => Claim): Promise<boolean> => {
     try {
@@ -74,9 +79,8 @@ export function RecordCard({ bench, onRun }: Props): JSX.Element {
     say('');
   };
 
-  const hasTest = markIds.length > 0 || written !== undefined;
   return (
-    <section class="tests card" aria-label="Record a test">
+    <section class="tests card" aria-label="Record a test" ref={card}>
       <h2>Record a test</h2>
       <p class="aside">
         {isScripted
@@ -90,12 +94,11 @@ export function RecordCard({ bench, onRun }: Props): JSX.Element {
         <button
           type="button"
           class="primary"
-          disabled={!hasTest}
           onClick={() => use(({ text }) => download(SCENARIO_FILE, text))}
         >
           Download test
         </button>
-        <button type="button" disabled={!hasTest} onClick={() => use(onRun)}>
+        <button type="button" onClick={() => use(onRun)}>
           Run test
         </button>
         <button type="button" onClick={startAgain}>

@@ -6,7 +6,7 @@ import type { RunProgress } from '../../test-calls.ts';
 import type { Bench } from '../bench.ts';
 import { picturePainter } from '../circuit/picture.ts';
 import { Preformatted } from '../shell/preformatted.tsx';
-import { keepInView } from './keep-in-view.ts';
+import { keepInView, revealIn } from './keep-in-view.ts';
 import { useNews } from './use-news.ts';
 import type { Runner } from './use-runner.ts';
 
@@ -23,11 +23,8 @@ export function RunCard({ bench, runner }: { bench: Bench; runner: Runner }): JS
   useEffect(() => {
     if (isRunning) card.current?.scrollIntoView({ block: 'nearest' });
   }, [isRunning]);
-  // Somebody who has scrolled away is watching the circuit.
   useEffect(() => {
-    const { top = 0, bottom = 0 } = card.current?.getBoundingClientRect() ?? {};
-    const hasNews = runner.problem || (run?.end && run.end.outcome !== 'stopped');
-    if (hasNews && top < innerHeight && bottom > 0) result.current?.scrollIntoView({ block: 'nearest' });
+    if (runner.problem || (run?.end && run.end.outcome !== 'stopped')) revealIn(card.current, result.current);
   }, [run?.end, runner.problem]);
 
   const choose = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {

@@ -57,8 +57,7 @@ export class Recorder {
 
   mark(claim: Claim): string {
     const { session } = this;
-    if (this.isScripted)
-      throw new UserError('A scenario has played this run. To record a test, start again.');
+    this.refuseIfScripted();
     if (session.hasCrashed) throw new UserError('The board has crashed, and a crash fails any test.');
     if (this.ids.size === MARK_LIMIT)
       throw new UserError(`A recording can have at most ${MARK_LIMIT} marks.`);
@@ -86,7 +85,11 @@ export class Recorder {
   /** Inputs after the last mark would test nothing, and are left out. */
   async write(): Promise<WrittenScenario> {
     const { marks, session } = this;
-    if (marks.length === 0) throw new UserError('Mark something first: a test with no marks could not fail.');
+    this.refuseIfScripted();
+    if (marks.length === 0)
+      throw new UserError(
+        'Mark something first, with "Mark state" or "Mark text". A test of inputs alone would check nothing.',
+      );
     this.close();
     this.writing = new AbortController();
     const markIds = [...this.ids.values()];
@@ -102,6 +105,11 @@ export class Recorder {
   /** Ends any writing. */
   close(): void {
     this.writing?.abort(new UserError('The board started again before the scenario had been tried.'));
+  }
+
+  private refuseIfScripted(): void {
+    if (this.isScripted)
+      throw new UserError('A scenario has played this run. To record a test, start again.');
   }
 
   private get marks(): Mark[] {
