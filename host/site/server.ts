@@ -21,7 +21,7 @@ const PRIVATE_HEADERS = {
 
 export interface Served {
   site(): Site;
-  /** No other web site may read it or frame it. */
+  /** No other web site may read it or frame it. The game has no secrets, and may be put behind a proxy. */
   isPrivate: boolean;
   events?: EventStreams;
 }
@@ -68,7 +68,8 @@ function respond(
 
   const name = url.split('?')[0].slice(1) || INDEX;
   const file = site().get(name);
-  if (!LOCAL_HOST.test(headers.host ?? '')) refuse(403, 'Open this page as 127.0.0.1 or localhost.');
+  if (isPrivate && !LOCAL_HOST.test(headers.host ?? ''))
+    refuse(403, 'Open this page as 127.0.0.1 or localhost.');
   else if (isPrivate && isFromAnotherSite(request)) refuse(403, 'Another site may not load this.');
   else if (method !== 'GET' && method !== 'HEAD') response.writeHead(405, { allow: 'GET, HEAD' }).end();
   else if (file) send(200, file.type, file.content);
