@@ -39,6 +39,10 @@ test("a sensor's slider and box reach the sketch, refuse a bad number, and go ba
   await prints(page, 'air:28.0');
   await holds(box, '28');
 
+  await box.fill('31.0');
+  await prints(page, 'air:31.0');
+  await holds(box, '31.0');
+
   await enter(box, '500');
   expect(await panel.getByRole('alert').textContent()).toBe('temperature must be a number from -55 to 125.');
   await box.fill('');

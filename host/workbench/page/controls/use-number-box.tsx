@@ -1,6 +1,9 @@
 import type { JSX } from 'preact';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type NumberRange, readNumber, ruleOf } from './numbers.ts';
+
+/** A good number is taken without Enter, once the typing has stopped for this long. */
+const TYPING_PAUSE_MS = 600;
 
 interface Options {
   /** The box's accessible name. */
@@ -26,14 +29,26 @@ interface NumberBox {
 /** A box that shows `value`, except from when the user starts to type until a good number is entered. */
 export function useNumberBox(options: Options): NumberBox {
   const { label, subject, range, step, placeholder, value, onValue, onEmpty } = options;
-  const [draft, setDraft] = useState<{ text: string; isRefused: boolean }>();
+  const [draft, setDraft] = useState<{ text: string; isRefused: boolean; isTaken?: boolean }>();
   const input = useRef<HTMLInputElement>(null);
   const complaintId = useId();
   useLayoutEffect(() => {
-    if (document.activeElement !== input.current) setDraft(undefined);
+    const isOvertaken = draft?.isTaken && Number(draft.text) !== value;
+    if (isOvertaken || document.activeElement !== input.current) setDraft(undefined);
   }, [value]);
+  useEffect(() => {
+    const number = draft?.isTaken ? undefined : readNumber(draft?.text ?? '', range);
+    if (!draft || number === undefined) return;
+    const timer = setTimeout(() => {
+      onValue(number);
+      // The text stays as typed, since "2.0" may be on its way to "2.05".
+      setDraft({ text: draft.text, isRefused: false, isTaken: true });
+    }, TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [draft]);
 
   function enter({ value: text, validity }: HTMLInputElement): void {
+    if (draft?.isTaken) return void setDraft(undefined);
     const number = readNumber(text, range);
     if (number !== undefined) onValue(number);
     else if (onEmpty && text === '' && !validity.badInput) onEmpty();
