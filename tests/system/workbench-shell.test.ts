@@ -191,7 +191,9 @@ describe('in Chromium', () => {
     await slider.press('ArrowLeft');
     await says('In the past');
     const circuit = page.getByRole('region', { name: 'Circuit', exact: true });
-    for (const each of [circuit, slider, page.getByRole('slider', { name: /temperature/ }), log, input])
+    const sensor = page.getByRole('slider', { name: /temperature/ });
+    const recorder = page.getByRole('region', { name: 'Record a test' }).getByRole('combobox');
+    for (const each of [circuit, slider, sensor, log, input, recorder])
       expect(await isInView(each)).toBe(true);
 
     await page.evaluate(axe.source);

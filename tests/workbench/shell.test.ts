@@ -109,6 +109,6 @@ test('time in words', () => {
     '0.500 s, which is 1.5 s ago',
     'The present',
   ]);
-  expect(lagOf({ reachedSpeed: 0.4321 })).toBe('Falling behind, at 43% of real time.');
+  expect(lagOf({ reachedSpeed: 0.4321 })).toBe('Behind: 43% of real time.');
   expect(conditionOf({ timeMs: 1, presentMs: 2, isPaused: true })).toMatch(/^In the past/);
 });

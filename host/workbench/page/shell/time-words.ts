@@ -28,5 +28,5 @@ export function conditionOf({ timeMs, presentMs, crash, isPaused, isScripted, is
 
 export function lagOf({ reachedSpeed }: Frame): string | undefined {
   if (reachedSpeed === undefined) return undefined;
-  return `Falling behind, at ${Number((reachedSpeed * 100).toPrecision(2))}% of real time.`;
+  return `Behind: ${Number((reachedSpeed * 100).toPrecision(2))}% of real time.`;
 }
