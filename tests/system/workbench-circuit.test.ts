@@ -78,9 +78,16 @@ test('every simulated type has a drawing, any other part has a box, and text sta
   await page.getByLabel('Serial input').fill('1');
   await page.keyboard.press('Enter');
   await circuit.getByRole('img', { name: 'wokwi-relay-module: relay, on' }).waitFor();
-  const screen = circuit.getByRole('img', { name: 'counter: display, <i>1' }).locator('canvas');
+  const screen = circuit.getByRole('img', { name: 'counter: my-counter, text <i>1' }).locator('canvas');
   const pixel = await screen.evaluate((canvas) => [...canvas.getContext('2d').getImageData(0, 0, 1, 1).data]);
   expect(pixel).toEqual([10, 20, 30, 255]);
+  for (const name of [
+    'widget: acme-widget, not simulated',
+    'dot matrix, 0 dots lit',
+    'TM1637 display, blank',
+  ])
+    await circuit.getByRole('img', { name }).waitFor();
+  expect(await circuit.getByRole('img', { name: /^$/ }).count()).toBe(0);
   expect(await violations()).toEqual([]);
 });
 

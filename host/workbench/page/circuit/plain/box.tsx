@@ -9,6 +9,8 @@ const STATE_LIMIT = 8;
 /** A few pins are all on the left. */
 const ONE_SIDE_PINS = 4;
 const LINE_CHARACTERS = 26;
+/** Of one state, in the box's name: enough for all the text of a display. */
+const SAID_CHARACTERS = 200;
 const PIN_CHARACTERS = 14;
 const WIDTH = 16 * PITCH;
 const LEG = PITCH;
@@ -57,6 +59,7 @@ export function boxDrawing(
   );
   return drawPlan(
     {
+      title: note ? `${part.type}, ${note}` : part.type,
       width: WIDTH,
       height,
       pins: [...left, ...right],
@@ -65,6 +68,8 @@ export function boxDrawing(
         states.map((name, row) =>
           line('box-state', statesY + row * PITCH, `${name}: ${stateText(values[name])}`),
         ),
+      says: (values) =>
+        states.map((name) => `${name} ${cut(stateText(values[name]), SAID_CHARACTERS)}`).join(', '),
       ...(facts?.hasPicture && { screen: { ...SCREEN, y: screenY } }),
     },
     part.id,

@@ -1,3 +1,4 @@
+import { count } from '../../../../text.ts';
 import { safeColour } from '../colour.ts';
 import { clamp } from '../geometry.ts';
 import { type Attributes, Legs, Pads, PinNames, type Plan, type Plans, pinsDown } from './plan.tsx';
@@ -20,6 +21,7 @@ function dotMatrix({ chain, color }: Attributes): Plan {
     height: MODULE,
     pins: [...inputs, ...outputs],
     screen: { ...face, tint: safeColour(color, 'red'), dotPitch: MODULE / 8 },
+    says: ({ dots = '' }) => `${count(`${dots}`.split('#').length - 1, 'dot')} lit`,
     body: (
       <>
         <Legs pins={inputs} x={-MODULE_LEGS} />
@@ -38,6 +40,7 @@ function tm1637({ color }: Attributes): Plan {
     height: 87.3,
     pins,
     screen: { x: 17, y: 26, width: 108, height: 36, tint: safeColour(color, 'red') },
+    says: ({ text = '' }) => `${text}`.trim() || 'blank',
     body: (
       <>
         <rect width={157} height={87.3} rx={4} fill="#1f4a84" />

@@ -12,14 +12,14 @@ export type Attributes = Record<string, string>;
 export type States = PartFrame['states'];
 
 export interface Plan extends Size {
-  /** What it is, in its name as an image. With none it is no image, and its text is read out as it stands. */
-  title?: string;
+  /** What it is, in its name as an image. */
+  title: string;
   pins: PinPlace[];
   /** SVG. */
   body: ComponentChildren;
   /** More SVG, drawn again when a state changes. */
   live?(states: States): ComponentChildren;
-  /** What its name tells of `live`. A `text` state is told anyway. */
+  /** What its name tells of its states. */
   says?(states: States): string;
   screen?: Screen;
 }
@@ -118,17 +118,15 @@ export function drawPlan(plan: Plan, partId: string): Drawing {
   const art = element.appendChild(document.createElement('div'));
   const canvas = document.createElement('canvas');
   const paint = picturePainter(canvas);
-  const screenElement = screen && element.appendChild(screenOf(screen, canvas));
-  const image = title ? element : screenElement;
-  image?.setAttribute('role', 'img');
+  if (screen) element.append(screenOf(screen, canvas));
+  element.setAttribute('role', 'img');
 
   function draw(states: States): void {
-    const news = says?.(states) ?? `${states.text ?? ''}`.replace(/\s+/g, ' ').trim();
-    const name = `${partId}: ${title ?? 'display'}${news && `, ${news}`}`;
-    if (image && image.ariaLabel !== name) image.setAttribute('aria-label', name);
+    const news = says?.(states).replace(/\s+/g, ' ').trim();
+    const name = `${partId}: ${title}${news ? `, ${news}` : ''}`;
+    if (element.ariaLabel !== name) element.setAttribute('aria-label', name);
     render(
-      // biome-ignore lint/a11y/noSvgWithoutTitle: the element round it has the name
-      <svg width={width} height={height}>
+      <svg width={width} height={height} aria-hidden="true">
         {plan.body}
         {live?.(states)}
       </svg>,
