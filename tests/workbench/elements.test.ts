@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { asSeen, coloursOfGrid, fontOfCells, quarterTurn } from '../../host/workbench/page/elements/dots.ts';
+import { asSeen, coloursOfGrid, fontOfCells, onTallPanel } from '../../host/workbench/page/elements/dots.ts';
 import { Looks } from '../../host/workbench/page/elements/looks.ts';
 import { isOperated } from '../../host/workbench/page/elements/operated.ts';
 import { Frames } from '../../host/workbench/worker/frames.ts';
@@ -57,19 +57,19 @@ test("an LCD's dots become a glyph for each cell, with the leftmost dot in bit 0
   ]);
 });
 
-test('a quarter turn takes the top left corner to the top right, or to the bottom left', () => {
+test('a wide picture lies anticlockwise on a tall panel, or clockwise if it is mirrored', () => {
   const wide = pictureOf([
     [1, 2, 3],
     [4, 5, 6],
   ]);
-  expect(quarterTurn(wide, true)).toEqual(
+  expect(onTallPanel(wide, true)).toEqual(
     pictureOf([
       [4, 1],
       [5, 2],
       [6, 3],
     ]),
   );
-  expect(quarterTurn(wide, false)).toEqual(
+  expect(onTallPanel(wide, false)).toEqual(
     pictureOf([
       [3, 6],
       [2, 5],

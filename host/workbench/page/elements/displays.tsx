@@ -3,10 +3,10 @@ import { ILI9341Element } from '@wokwi/elements/dist/esm/ili9341-element.js';
 import { LCD1602Element } from '@wokwi/elements/dist/esm/lcd1602-element.js';
 import { LCD2004Element } from '@wokwi/elements/dist/esm/lcd2004-element.js';
 import { SSD1306Element } from '@wokwi/elements/dist/esm/ssd1306-element.js';
-import { fontOfCells, quarterTurn } from './dots.ts';
+import { fontOfCells, onTallPanel } from './dots.ts';
 import { inMm, type Painter, type Painters, PX_PER_MM } from './figure.ts';
 import { ownArt } from './own-art.tsx';
-import { addScreen, imageOf } from './screen.ts';
+import { addScreen } from './screen.ts';
 import type { Sight } from './sight.ts';
 
 const SEGMENTS = [...'ABCDEFG.'];
@@ -120,11 +120,8 @@ export const DISPLAYS: Painters = {
 
   'wokwi-ili9341'(figure, looks) {
     figure.draw(new ILI9341Element(), {}, SCREEN_CSS);
-    // A wide picture has been turned to be read, and then flipped. The panel itself stays where it is.
-    const isClockwise = looks.flag('flipHorizontal') === looks.flag('flipVertical');
-    addScreen(figure, [8, 28, 159, 212], (picture) =>
-      imageOf(picture.width > picture.height ? quarterTurn(picture, isClockwise) : picture),
-    );
+    const isMirrored = looks.flag('flipHorizontal') !== looks.flag('flipVertical');
+    addScreen(figure, [8, 28, 159, 212], (picture) => onTallPanel(picture, isMirrored));
     figure.describe((sight) => `TFT display, ${sight.onOrOff()}`);
   },
 };

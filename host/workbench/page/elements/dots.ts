@@ -18,7 +18,15 @@ export function fontOfCells(dots: string, columns: number, rows: number): Uint8A
   });
 }
 
-export function quarterTurn({ width, height, data }: Picture, isClockwise: boolean): Picture {
+/**
+ * A wide picture has been turned to be read, and then perhaps mirrored, but its panel stays where it is. As in Wokwi, the
+ * libraries' rotation 1 is upright on a part whose `rotate` is 90.
+ */
+export function onTallPanel(picture: Picture, isMirrored: boolean): Picture {
+  return picture.width > picture.height ? quarterTurn(picture, isMirrored) : picture;
+}
+
+function quarterTurn({ width, height, data }: Picture, isClockwise: boolean): Picture {
   const from = new Uint32Array(data.buffer, data.byteOffset, width * height);
   const to = new Uint32Array(from.length);
   for (let y = 0; y < height; y++)

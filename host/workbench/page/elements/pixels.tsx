@@ -64,13 +64,13 @@ function addLeds(figure: Figure, { columns, rows }: Grid, left: number, top: num
   const pitch = pitchOf(looks);
   const brightness = looks.number('brightness', looks.number('matrixBrightness', 1, 0, 255), 0, 255);
   const box: Box = [left, top, columns * pitch, rows * pitch];
-  const image = new ImageData(columns, rows);
+  const data = new Uint8Array(columns * rows * 4);
   const canvas = addScreen(figure, box, (picture) => {
     coloursOfGrid(picture, columns, rows).forEach((colour, index) => {
       const levels = asSeen(colour, brightness).map((level) => UNLIT_LEVEL + (255 - UNLIT_LEVEL) * level);
-      image.data.set([...levels, 255], index * 4);
+      data.set([...levels, 255], index * 4);
     });
-    return image;
+    return { width: columns, height: rows, data };
   });
   canvas.classList.add('figure-leds', looks.choice('pixelShape', ['circle', 'square']));
   canvas.style.maskSize = `${pitch}px ${pitch}px`;
