@@ -18,6 +18,8 @@ const INPUTS = {
     part('arduino-uno', 'uno', 0, 0),
     part('pushbutton', 'go', 300, 0, { label: 'Start', key: 'g' }, 90),
     part('led', 'lamp', 390, 0),
+    // It lies over the button, which must still take the pointer.
+    part('text', 'note', 300, 0, { text: 'Press\nhere', fontSize: '24' }),
     part('potentiometer', 'knob', 300, 100, {}, 90),
     part('slide-potentiometer', 'fader', 0, 290, {}, 180),
     part('analog-joystick', 'stick', 260, 220),
@@ -111,7 +113,7 @@ describe.each([
     await toggle('dip switch 3').click();
     await button('encoder turn clockwise').click();
     await page.keyboard.press('ArrowLeft');
-    await button('uno reset button').click();
+    await button('uno RST').click();
     expect(await given()).toEqual([
       ...['remote key Play', 'remote key none', 'dip switch3 1'],
       ...['encoder turn 1', 'encoder turn -1', 'reset'],
@@ -135,7 +137,12 @@ describe('the drawings', () => {
   const open = benchOpener(launchChromium);
 
   test('a press is always released, and a shortcut keeps out of a text box', async () => {
-    const { page, button, given } = await openBench(open, inputsProject(), { hasTouch: true });
+    const { page, button, slider, given } = await openBench(open, inputsProject(), { hasTouch: true });
+    // Turned a quarter clockwise, the knob is at five sixths when it points down.
+    const { width, height } = await slider('knob').boundingBox();
+    await slider('knob').tap({ position: { x: width / 2, y: 0.9 * height } });
+    expect(await given()).toEqual([expect.stringMatching(/^knob position 0\.8[2-4]/)]);
+
     const go = button('go (Start)');
     await go.tap();
     expect(await given()).toEqual(PRESS);
@@ -157,6 +164,7 @@ describe('the drawings', () => {
     await page.getByLabel('Serial input').press('g');
     expect(await given()).toEqual([]);
     expect(await button('Sound').count()).toBe(0);
+    expect(await page.getByRole('button', { name: /reset/i }).count()).toBe(1);
 
     await page.evaluate(axe.source);
     const { violations } = await page.evaluate('axe.run("[aria-label=Circuit]")');

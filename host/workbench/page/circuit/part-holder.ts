@@ -21,7 +21,7 @@ export class PartHolder {
     const { id, rotate } = subject.part;
     this.element.className = 'circuit-part';
     this.element.dataset.part = id;
-    if (rotate) this.element.style.rotate = `${rotate}deg`;
+    if (rotate) this.element.style.setProperty('--turn', `${rotate}deg`);
     try {
       this.hold(draw(subject));
     } catch (error) {

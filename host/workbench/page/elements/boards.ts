@@ -22,7 +22,9 @@ function board(
       art.ledRX = traffic.isReceiving;
     });
     figure.describe(() => `${title}, LED L ${art.led13 ? 'on' : 'off'}`);
-    const button = figure.addOperable(create('button', 'round', `${figure.name} reset button`), reset);
+    // Whoever asks for "Reset" by name must find only the time bar's.
+    const button = figure.addOperable(create('button', 'round', `${figure.name} RST`), reset);
+    button.title = 'Resets the board';
     button.addEventListener('click', () => give({ kind: 'reset' }));
   };
 }

@@ -5,7 +5,16 @@ import { Pushbutton6mmElement } from '@wokwi/elements/dist/esm/pushbutton-6mm-el
 import { PushbuttonElement } from '@wokwi/elements/dist/esm/pushbutton-element.js';
 import { SlideSwitchElement } from '@wokwi/elements/dist/esm/slide-switch-element.js';
 import { SHORTEST_PRESS_MS } from '../circuit/drawing.ts';
-import { around, type Box, create, type Figure, inMm, type Painter, type Painters } from './figure.ts';
+import {
+  around,
+  type Box,
+  create,
+  type Figure,
+  inMm,
+  LABEL_CSS,
+  type Painter,
+  type Painters,
+} from './figure.ts';
 import { addPushButton, addSwitch } from './handles.ts';
 import { Hold } from './hold.ts';
 import { DIP_SWITCHES } from './operated.ts';
@@ -31,7 +40,7 @@ function pushbutton(Element: new () => PushbuttonElement | Pushbutton6mmElement,
       label: looks.text('label'),
       xray: looks.flag('xray'),
     };
-    const art = figure.draw(new Element(), properties, '.label { color: var(--quiet) !important }');
+    const art = figure.draw(new Element(), properties, LABEL_CSS);
     const { button, hold } = addPushButton(figure, figure.name, box);
     button.className = 'rounded';
     if (looks.text('key')) addShortcut(button, looks.text('key'), hold);

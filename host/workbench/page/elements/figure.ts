@@ -4,6 +4,8 @@ import { Looks } from './looks.ts';
 import { Sight } from './sight.ts';
 
 export const PX_PER_MM = 96 / 25.4;
+/** For a label in an element, which is grey on any background. */
+export const LABEL_CSS = '.label, .led-label { color: var(--quiet) !important; text-shadow: var(--halo) }';
 
 /** One of `@wokwi/elements`, or a drawing of ours that tells its pins as they do. */
 export interface Art extends HTMLElement {
@@ -43,6 +45,7 @@ export class Figure implements Drawing {
   readonly name: string;
 
   private readonly face = this.element.appendChild(create('div', 'figure-face'));
+  private readonly handles = this.element.appendChild(create('div', 'figure-handles'));
   private readonly followers: ((sight: Sight) => void)[] = [];
   private art: Art | undefined;
   private latest: Sight | undefined;
@@ -109,7 +112,7 @@ export class Figure implements Drawing {
   addOperable<Element extends HTMLElement>(element: Element, box: Box, control?: string): Element {
     element.dataset.operable = '';
     element.addEventListener('pointerdown', (event) => event.stopPropagation());
-    if (control === undefined || this.has(control)) this.element.append(placed(element, box));
+    if (control === undefined || this.has(control)) this.handles.append(placed(element, box));
     return element;
   }
 

@@ -3,10 +3,10 @@ import { KY040Element } from '@wokwi/elements/dist/esm/ky-040-element.js';
 import { PotentiometerElement } from '@wokwi/elements/dist/esm/potentiometer-element.js';
 import { SlidePotentiometerElement } from '@wokwi/elements/dist/esm/slide-potentiometer-element.js';
 import { SHORTEST_PRESS_MS } from '../circuit/drawing.ts';
+import { clamp } from '../circuit/geometry.ts';
 import { around, type Box, create, type Figure, inMm, type Painters } from './figure.ts';
 import { addPushButton, onDrag, type Point, slider } from './handles.ts';
 import { Hold } from './hold.ts';
-import { clamp } from './looks.ts';
 
 const POSITION_STEP = 0.01;
 const TILT_STEP = 0.05;
@@ -38,8 +38,9 @@ const rounded = (level: number): number => Math.round(level * 1000) / 1000 || 0;
 function addDial(figure: Figure, control: string, box: Box, sliders: HTMLInputElement[]): HTMLElement {
   const dial = figure.addOperable(create('div', 'round dial'), box, control);
   dial.append(...sliders);
-  // Or the press would take the focus away again, as the dial itself cannot have it.
-  dial.addEventListener('mousedown', (event) => event.preventDefault());
+  // Or a slider would follow the pointer too, in a straight line.
+  for (const type of ['mousedown', 'touchstart', 'touchmove'])
+    dial.addEventListener(type, (event) => event.preventDefault(), { passive: false });
   return dial;
 }
 

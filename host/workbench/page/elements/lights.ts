@@ -1,7 +1,7 @@
 import { LedBarGraphElement } from '@wokwi/elements/dist/esm/led-bar-graph-element.js';
 import { LEDElement } from '@wokwi/elements/dist/esm/led-element.js';
 import { RGBLedElement } from '@wokwi/elements/dist/esm/rgb-led-element.js';
-import type { Painters } from './figure.ts';
+import { LABEL_CSS, type Painters } from './figure.ts';
 
 /** An eye sees a dim light as far brighter than its share of the time. This is Wokwi's figure. */
 const GAMMA = 2.8;
@@ -20,7 +20,7 @@ export const LIGHTS: Painters = {
       label: looks.text('label'),
       flip: looks.flag('flip'),
     };
-    const led = figure.draw(new LEDElement(), properties, '.led-label { color: var(--quiet) !important }');
+    const led = figure.draw(new LEDElement(), properties, LABEL_CSS);
     const gamma = looks.number('gamma', GAMMA, 0.1, 10);
     figure.follow((sight) => {
       led.value = sight.number('on') > 0;

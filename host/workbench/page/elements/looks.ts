@@ -1,6 +1,7 @@
+import { safeColour } from '../circuit/colour.ts';
+import { clamp } from '../circuit/geometry.ts';
+
 const LONGEST_TEXT = 80;
-/** A name, hex digits, or a function of plain numbers: nothing that could name a URL or a variable. */
-const COLOUR = /^([a-z]+|#[\da-f]+|(rgb|hsl)a?\([\d\s.,%/]+\))$/i;
 const MULTIPLIERS: Record<string, number> = { '': 1, k: 1e3, K: 1e3, M: 1e6 };
 
 /** A part's attributes, which anybody may have written. One that is missing or will not do gives the default. */
@@ -23,8 +24,7 @@ export class Looks {
   }
 
   colour(name: string, byDefault: string): string {
-    const text = this.text(name).trim().toLowerCase();
-    return COLOUR.test(text) && CSS.supports('color', text) ? text : byDefault;
+    return safeColour(this.text(name).trim().toLowerCase(), byDefault);
   }
 
   /** It may be written as on a resistor: `4.7k`, `4k7` or `4,700 Ω`. */
@@ -40,8 +40,4 @@ export class Looks {
   count(name: string, byDefault: number, max: number): number {
     return Math.floor(this.number(name, byDefault, 1, max));
   }
-}
-
-export function clamp(value: number, min: number, max: number): number {
-  return Math.min(max, Math.max(min, value));
 }
