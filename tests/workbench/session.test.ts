@@ -95,6 +95,18 @@ test('a press lasts as long as it asks, in board time, and holds up no other inp
   ]);
 });
 
+test('a reset comes after the release of a button, without waiting for it', () => {
+  const board = open('echo', DOORBELL);
+  board.press(1, 80);
+  board.press(0, 80);
+  board.session.give({ kind: 'reset' });
+  expect(board.session.journal).toMatchObject([
+    { ticks: 0, input: { value: 1 } },
+    { ticks: 0, input: { value: 0 } },
+    { ticks: 0, input: { kind: 'reset' } },
+  ]);
+});
+
 test('a value that a control does not take is refused, and costs no future', () => {
   const board = open('echo', DOORBELL);
   board.runTo(100);

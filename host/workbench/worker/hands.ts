@@ -25,6 +25,8 @@ export class Hands {
   hold(input: Input): void {
     if (input.kind === 'control') this.fitted(input);
     if (this.waiting.length >= WAITING_LIMIT) this.dropOldestPress();
+    // No time passes for a board that has crashed, and the press that crashed it would do so again.
+    if (input.kind === 'reset') this.lastSetTicks.clear();
     this.waiting.push(input);
   }
 

@@ -7,8 +7,7 @@ import { boardTime } from './time-words.ts';
 
 /** The crash, and then the warnings, newest first. */
 export function ProblemsPanel({ bench }: { bench: Bench }): JSX.Element | null {
-  // Within a life, warnings are only added to.
-  useFrame(bench, ({ life, crash, warnings }) => [life, crash, warnings.length]);
+  useFrame(bench, ({ life, crash, warnings }) => [life, crash, warnings.length, warnings.at(-1)]);
   const { crash, warnings } = bench.frame;
   if (!crash && warnings.length === 0) return null;
   return (
