@@ -6,8 +6,11 @@ import type { Project } from './project.ts';
 export const PAST_MS = 60_000;
 
 export interface BoardCalls {
-  /** The first call. It powers the board on, and the board then runs by itself. */
-  open(project: Project): Map<string, PartFacts>;
+  /**
+   * The first call. It powers the board on, and the board then runs by itself. The first frame is from before that, so
+   * that the page can be laid out while the emulator warms up.
+   */
+  open(project: Project): { parts: Map<string, PartFacts>; frame: Frame };
   /** What has changed since the last frame, and what is true now. */
   frame(): Frame;
   /** In the past, an input discards all that came after. */

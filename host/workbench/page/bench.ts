@@ -47,8 +47,9 @@ export class Bench {
   static async open(project: Project): Promise<Bench> {
     const bench = new Bench(project);
     try {
-      bench.parts = await bench.ask('open', project);
-      bench.frame = await bench.ask('frame');
+      const { parts, frame } = await bench.ask('open', project);
+      bench.parts = parts;
+      bench.frame = frame;
     } catch (error) {
       bench.close();
       throw error;

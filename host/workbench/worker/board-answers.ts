@@ -2,8 +2,7 @@ import type { BoardCalls } from '../board-calls.ts';
 import { Frames } from './frames.ts';
 import type { Player } from './player.ts';
 
-export function boardAnswers(player: Player): Omit<BoardCalls, 'open'> {
-  const frames = new Frames(player);
+export function boardAnswers(player: Player, frames = new Frames(player)): Omit<BoardCalls, 'open'> {
   return {
     frame() {
       player.catchUp();

@@ -2,7 +2,7 @@
 import { errorMessage } from '../../errors.ts';
 import type { Answer, Calls, Question } from '../calls.ts';
 import { boardAnswers } from './board-answers.ts';
-import { factsOf } from './frames.ts';
+import { Frames, factsOf } from './frames.ts';
 import { openProject } from './open-project.ts';
 import { Player } from './player.ts';
 import { signalAnswers } from './signal-answers.ts';
@@ -11,13 +11,15 @@ import { testAnswers } from './test-answers.ts';
 const answers: Partial<Calls> = {
   open(project) {
     const player = new Player(openProject(project));
+    const frames = new Frames(player);
     const others: Omit<Calls, 'open'> = {
-      ...boardAnswers(player),
+      ...boardAnswers(player, frames),
       ...signalAnswers(player),
       ...testAnswers(player),
     };
     Object.assign(answers, others);
-    return new Map([...player.session.uno.parts].map(([id, part]) => [id, factsOf(part)]));
+    const parts = new Map([...player.session.uno.parts].map(([id, part]) => [id, factsOf(part)]));
+    return { parts, frame: frames.next() };
   },
 };
 
