@@ -1,4 +1,5 @@
 /** Ways to see into an open workbench, which has no hooks for a benchmark. */
+import { readdirSync, readFileSync } from 'node:fs';
 import { residentMegabytes } from './measure.ts';
 
 /** Runs in the page before its own scripts. It overhears the frames that the worker sends. */
@@ -31,12 +32,22 @@ export const OVERHEAR_FRAMES = `{
   self.nextFrame = () => new Promise(requestAnimationFrame);
 }`;
 
-/** The page and its worker share one of them. */
-export async function rendererIds(browser): Promise<number[]> {
+async function rendererIds(browser): Promise<number[]> {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
   await session.detach();
   return processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+}
+
+/** The browser keeps other renderers, for itself and as spares. Only ours has a worker's thread. */
+export async function ownRendererIds(browser): Promise<number[]> {
+  const hasWorker = (id: number) =>
+    readdirSync(`/proc/${id}/task`).some((task) =>
+      readFileSync(`/proc/${id}/task/${task}/comm`, 'utf8').startsWith('DedicatedWorker'),
+    );
+  const ids = (await rendererIds(browser)).filter(hasWorker);
+  if (ids.length === 0) throw new Error("No renderer has the workbench's worker.");
+  return ids;
 }
 
 /** Playwright has no DevTools session for a worker, so its messages go through the page's. */
@@ -74,6 +85,6 @@ export async function memoryOf(browser, page) {
     worker: await liveMegabytes(await workerSession(session)),
   };
   await session.detach();
-  const renderers = await rendererIds(browser);
+  const renderers = await ownRendererIds(browser);
   return { ...live, process: Math.max(...renderers.map(residentMegabytes)) };
 }

@@ -6,13 +6,13 @@ import { launchChromium } from '../support/browser.ts';
 import { exampleFolder } from '../support/examples.ts';
 import { BIN, inScratchFolder, median, medianOf, percentOfCore, report, startUntil } from './measure.ts';
 import { MINUTES } from './settings.ts';
-import { memoryOf, OVERHEAR_FRAMES, rendererIds } from './workbench-probes.ts';
+import { memoryOf, OVERHEAR_FRAMES, ownRendererIds } from './workbench-probes.ts';
 
 const PORT = 18_329;
 const VIEWPORT = { width: 1440, height: 900 };
 const WATCH_PIXELS_S = 10;
-/** The renderer does some last work of its own in the first ten seconds of a pause. */
-const IDLE_AFTER_MS = 15_000;
+/** V8 collects garbage a few last times, 10 to 20 s after a page falls idle. */
+const IDLE_AFTER_MS = 30_000;
 /** After two minutes the past is full, and so is all else that has a limit. A trial of under three may show it filling. */
 const FULL_AFTER_MINUTES = Math.min(2, MINUTES / 2);
 
@@ -34,7 +34,7 @@ export async function workbench() {
     await realTime(page);
     await page.getByRole('button', { name: 'Pause', exact: true }).click();
     await sleep(IDLE_AFTER_MS);
-    report('CPU while paused, page and worker', await percentOfCore(await rendererIds(browser), 10), '%', {
+    report('CPU while paused, page and worker', await percentOfCore(await ownRendererIds(browser), 10), '%', {
       under: 0.5,
     });
     await seeking(page);
