@@ -11,10 +11,12 @@ test('each command in the Wokwi guide passes on its example', async () => {
   const cwd = scratchFolder();
   cpSync(EXAMPLE, join(cwd, 'doorbell'), { recursive: true });
   const commands = [...GUIDE.matchAll(/npx --no -- masterbrain (.*)/g)].map(([, command]) => command);
-  expect(commands).toHaveLength(3);
+  expect(commands).toHaveLength(4);
   for (const command of commands) {
-    const { code, stderr } = await masterbrain(command.split(' '), '', { cwd });
-    expect([code, stderr]).toEqual([0, expect.stringContaining('PASS')]);
+    // A server would never end.
+    const [flags, success] = command.startsWith('web') ? [['--out', 'site'], 'Wrote the site'] : [[], 'PASS'];
+    const { code, stderr } = await masterbrain([...command.split(' '), ...flags], '', { cwd });
+    expect([code, stderr]).toEqual([0, expect.stringContaining(success)]);
   }
 });
 
