@@ -1,6 +1,7 @@
 import { LEDRingElement } from '@wokwi/elements/dist/esm/led-ring-element.js';
 import { NeoPixelElement } from '@wokwi/elements/dist/esm/neopixel-element.js';
 import { NeopixelMatrixElement } from '@wokwi/elements/dist/esm/neopixel-matrix-element.js';
+import type { JSX } from 'preact';
 import { asSeen, coloursOfGrid, type Rgb } from './dots.ts';
 import type { Box, Figure, Painter, Painters } from './figure.ts';
 import type { Looks } from './looks.ts';
@@ -77,6 +78,11 @@ function addLeds(figure: Figure, { columns, rows }: Grid, left: number, top: num
   describePixels(figure);
 }
 
+function blackBoard(inset: number, width: number, height: number): JSX.Element {
+  const box = { x: inset, y: 0.5, width: width - 2 * inset, height: height - 1 };
+  return <rect key="board" {...box} rx="3" fill="#111" stroke="#444" />;
+}
+
 const panel: Painter = (figure, looks) => {
   const grid = gridOf(looks);
   const [width, height] = [grid.columns, grid.rows].map((count) => count * pitchOf(looks) + 8);
@@ -87,16 +93,7 @@ const panel: Painter = (figure, looks) => {
   }));
   const shapes = [
     pins.map(({ name, x }) => <rect key={name} x={x - 1} y={height} width="2" height="11" fill="#aaa" />),
-    <rect
-      key="board"
-      x="0.5"
-      y="0.5"
-      width={width - 1}
-      height={height - 1}
-      rx="3"
-      fill="#111"
-      stroke="#444"
-    />,
+    blackBoard(0.5, width, height),
   ];
   figure.draw(ownArt(width, height + 11, pins, shapes));
   addLeds(figure, grid, 4, 4);
@@ -148,16 +145,7 @@ export const PIXELS: Painters = {
       pins.map(({ name, x, y }) => (
         <rect key={name} x={x && x - 6} y={y - 1} width="6" height="2" fill="#aaa" />
       )),
-      <rect
-        key="board"
-        x="6"
-        y="0.5"
-        width={width - 12}
-        height={height - 1}
-        rx="3"
-        fill="#111"
-        stroke="#444"
-      />,
+      blackBoard(6, width, height),
     ];
     figure.draw(ownArt(width, height, pins, shapes));
     addLeds(figure, { columns, rows: 1 }, 8, (height - pitch) / 2);
