@@ -1,4 +1,5 @@
 import type { Kernel } from '../kernel/kernel.ts';
+import type { Exchange } from './exchange.ts';
 import { FIRST_IO, SPL, SREG } from './memory-map.ts';
 
 /** A promise that, until an alarm or a write to any peripheral, a register only counts upwards at a steady rate. */
@@ -136,6 +137,8 @@ export class IoMap {
   /** For each of them, as in its `Deferral`. */
   readonly watchedBits: Uint8Array;
   readonly overheardBits: Uint8Array;
+  /** Set by its peripheral, as the chip is built. */
+  exchange: Exchange | undefined = undefined;
 
   private readonly slots: Slot[];
   private readonly unpowered: Uint8Array;

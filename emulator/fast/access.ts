@@ -2,6 +2,7 @@
 import type { Core } from '../cpu/core.ts';
 import { EVERY_WRITE } from '../cpu/io-map.ts';
 import { FIRST_IO, isInCpu, type MemoryMap, SPH, SPL, SREG } from '../cpu/memory-map.ts';
+import { readReply, readStatus, sendByte } from './exchanges.ts';
 import { Cell, DEFERRED_BYTES, DEFERRED_WRITE_BYTES, Word } from './layout.ts';
 import type { StepList } from './step-list.ts';
 import {
@@ -153,14 +154,20 @@ export class Access {
   /** Reads like memory, unless the register needs its peripheral just now. */
   private readIo(address: Value, into: number): void {
     const { list } = this;
+    const { io } = this.cpu;
     this.requireTime(list.instruction.cycles - 1);
     const call = (): void => {
       list.hook('readIo', [address, 0, 0, this.pc], list.instruction.cycles - 1);
       list.set(into, word(Word.ioValue));
     };
-    // Never in the stepper, where a loop that polls a timer would then look idle.
-    if (typeof address === 'number' && this.cpu.io.mayClimb(address)) this.followClimb(address, into, call);
-    else list.when(memory(Cell.plainReads, address), () => list.set(into, memory(0, address)), call);
+    const read = (): void =>
+      list.when(memory(Cell.plainReads, address), () => list.set(into, memory(0, address)), call);
+    // The short cuts are never in the stepper, where a loop that polls a timer would then look idle.
+    if (typeof address !== 'number') read();
+    else if (io.mayClimb(address)) this.followClimb(address, into, call);
+    else if (address === io.exchange?.statusAddress) readStatus(list, io.exchange, into, read);
+    else if (address === io.exchange?.dataAddress) readReply(list, into, read);
+    else read();
   }
 
   private followClimb(address: number, into: number, callPeripheral: () => void): void {
@@ -190,6 +197,7 @@ export class Access {
     if (io.isPlainMemory(address)) list.store(0, address, op(memory(address), '^', differences(writable)));
     else if (toggles !== undefined)
       this.changeIo(toggles, op(op(value, '&', mask), '&', io.writeRule(toggles).writable), call);
+    else if (address === io.exchange?.dataAddress) sendByte(list, value, call);
     else if (hearsEveryWrite) call();
     else this.changeIo(address, differences(writable), call);
   }

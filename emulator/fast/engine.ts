@@ -40,12 +40,13 @@ export class FastEngine implements Engine {
   }
 
   /** How much work each part has taken on, for tests to see that it has been tried. */
-  get work(): { translatedInstructions: number; skippedCycles: number; beatsTaken: number } {
+  get work(): Record<'translatedInstructions' | 'skippedCycles' | 'beatsTaken' | 'exchangeRuns', number> {
     const { machine, program, idleLoops } = this.warm ?? {};
     return {
       translatedInstructions: program?.translatedInstructions ?? 0,
       skippedCycles: idleLoops?.skippedCycles ?? 0,
       beatsTaken: machine?.beats.takenInAll ?? 0,
+      exchangeRuns: machine?.exchanges.runsInAll ?? 0,
     };
   }
 

@@ -58,6 +58,14 @@ export enum Word {
   beatVector,
   beatVectorPc,
   beatsTaken,
+  /** Of the `Exchange` that regions may run: how far it has come, or 0, and its two latest bytes with their cycles. */
+  exchangeStage,
+  exchangeCycles,
+  exchangeReply,
+  lastByte,
+  lastByteCycle,
+  earlierByte,
+  earlierByteCycle,
   /** How many bytes of `Cell.deferred` are in use. */
   deferredBytes,
   count,

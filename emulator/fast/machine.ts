@@ -7,6 +7,7 @@ import { NOT_YET } from '../cpu/masking.ts';
 import { NEVER } from '../kernel/scheduler.ts';
 import { Beats } from './beats.ts';
 import { DeferredWrites } from './deferred-writes.ts';
+import { Exchanges } from './exchanges.ts';
 import { Cell, GAVE_UP, MEMORY_PAGES, NOWHERE, REGION_SLOTS, Word } from './layout.ts';
 import { emitStepper } from './stepper.ts';
 
@@ -27,6 +28,7 @@ const steppers = new Map<string, WebAssembly.Module>();
 export class Machine {
   readonly memory = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
   readonly beats: Beats;
+  readonly exchanges: Exchanges;
   /** Whether a peripheral or the interpreter has been called since this was last cleared. */
   hadHelp = false;
   /** The stepper takes by itself the beats whose period is shorter than this. */
@@ -53,6 +55,7 @@ export class Machine {
     this.stepper = this.newStepper();
     this.beats = new Beats(cpu, this.words);
     this.deferred = new DeferredWrites(cpu, buffer);
+    this.exchanges = new Exchanges(cpu, this.words);
     cpu.moveData(new Uint8Array(buffer, 0, cpu.data.length));
     cpu.frames.moveTo(new Int32Array(buffer, Cell.frames, cpu.data.length));
     cpu.io.moveTables(
@@ -183,6 +186,7 @@ export class Machine {
       cpu.masking.noteOff(words[Word.maskedBy], now - ((now - words[Word.maskedSince]) | 0));
     if (words[Word.heldUntil] === (now | 0)) cpu.holdInterruptsForOneInstruction();
     if (words[Word.deferredBytes] !== 0) this.replayWrites();
+    if (this.exchanges.isLent) this.exchanges.takeBack();
     cpu.checkDestination(words[Word.lastPc]);
     this.countCycles(cycles);
   }
@@ -242,6 +246,7 @@ export class Machine {
     cpu.cycles = this.cycleWith(cyclesLeft);
     if (this.beats.lent !== undefined) this.interruptBeats(this.beats.lent);
     if (this.words[Word.deferredBytes] !== 0) this.replayWrites();
+    if (this.exchanges.isLent) this.exchanges.takeBack();
     cpu.scheduler.now = cpu.clock.timeOf(cpu.cycles);
   }
 
@@ -272,7 +277,7 @@ export class Machine {
   private readonly writeIo: HookFunction = (address, value, mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
     this.words[Word.climbAddress] = 0;
-    this.cpu.io.write(address, value, mask);
+    if (!this.exchanges.lend(address, value)) this.cpu.io.write(address, value, mask);
     return this.depart(cyclesLeft);
   };
 

@@ -5,7 +5,7 @@ import type { Mcu } from './mcu.ts';
 /** Of SPCR. */
 const SPIE = 0x80;
 /** Of SPSR. */
-const SPIF = 0x80;
+export const SPIF = 0x80;
 const WCOL = 0x40;
 
 /** SPIF and WCOL, which firmware clears by reading SPSR and then accessing SPDR. */
@@ -26,6 +26,12 @@ export class SpiFlags {
       this.state.flagsRead &= ~SPIF;
       status.markStale();
     });
+  }
+
+  /** No interrupt is enabled, and the next access to SPDR leaves no flag set. */
+  get areQuiet(): boolean {
+    const { status, state, complete } = this;
+    return !complete.isEnabled && !status.has(WCOL | (SPIF & ~state.flagsRead));
   }
 
   raiseComplete(): void {

@@ -48,6 +48,10 @@ export class PrivateSpi {
     return this.privacy.state.on;
   }
 
+  get isUnheard(): boolean {
+    return this.isOn && this.devices.length === 0;
+  }
+
   /** From the start of the byte, to its last sample if a device is waiting for that, or else to its end. */
   get edgesToAlarm(): number {
     const { isDelivered, samplesLate } = this.state;

@@ -7,13 +7,14 @@
  * - A floating SS reads low, so as an input with no pull-up it ends master mode.
  * - A slave sees SCK with no delay, and sends back the byte that it last received unless SPDR is written.
  */
+import type { Exchange } from '../cpu/exchange.ts';
 import type { Register } from '../cpu/io-map.ts';
 import type { Clock } from '../kernel/clock.ts';
 import type { Watch, Waveform } from '../kernel/net.ts';
 import type { Alarm } from '../kernel/scheduler.ts';
 import type { ClockSystem } from './clock.ts';
 import type { Mcu, Pinout } from './mcu.ts';
-import { SpiFlags } from './spi-flags.ts';
+import { SPIF, SpiFlags } from './spi-flags.ts';
 import { type PinName, type Role, SpiPins } from './spi-pins.ts';
 import { EDGES_PER_BYTE, PrivateSpi } from './spi-private.ts';
 import { reverseByte } from './usart-frame.ts';
@@ -40,7 +41,11 @@ export interface SpiConfig {
   vector: number;
 }
 
-export class Spi implements Waveform {
+export class Spi implements Waveform, Exchange {
+  readonly dataAddress: number;
+  readonly statusAddress: number;
+  readonly flagMask = SPIF;
+
   private readonly state;
   private readonly control: Register;
   private readonly status: Register;
@@ -57,6 +62,9 @@ export class Spi implements Waveform {
     const { io } = mcu;
     const { clock, isPowered } = clocks.feed('io', config.powerBit);
     this.clock = clock;
+    this.dataAddress = config.SPDR;
+    this.statusAddress = config.SPSR;
+    io.exchange = this;
     this.state = mcu.domain.state({
       role: 'off' as Role,
       shiftRegister: 0,
@@ -121,6 +129,19 @@ export class Spi implements Waveform {
     };
     SS.onDirectionChange(review);
     clock.onChange({ before: () => this.catchUp(), after: review });
+  }
+
+  get unheardCycles(): number {
+    const { state } = this;
+    const isReady = state.role === 'master' && state.edgesLeft === 0 && this.clock.running;
+    return isReady && this.privateBus.isUnheard && this.flags.areQuiet
+      ? EDGES_PER_BYTE * state.cyclesPerEdge
+      : 0;
+  }
+
+  /** While MISO stays as it is. */
+  get reply(): number {
+    return this.state.misoHigh ? 0xff : 0;
   }
 
   isMoving(): boolean {
@@ -191,7 +212,7 @@ export class Spi implements Waveform {
     if (privateBus.edgesToAlarm === EDGES_PER_BYTE) {
       state.edgesLeft = 0;
       state.outputHigh = (state.shiftRegister & (this.control.has(DORD) ? 0x80 : 0x01)) !== 0;
-      state.shiftRegister = state.misoHigh ? 0xff : 0;
+      state.shiftRegister = this.reply;
       this.finishByte();
     }
     privateBus.deliver();

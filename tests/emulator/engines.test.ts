@@ -101,7 +101,14 @@ test('the engines agree on random programs, with interrupts, stack tricks and se
 });
 
 test.each(Object.keys(SHAPES))('the engines agree on random programs of %s', (shape) => {
-  const total = { translatedInstructions: 0, skippedCycles: 0, skippedWhileCounting: 0, faults: 0, beats: 0 };
+  const total = {
+    translatedInstructions: 0,
+    skippedCycles: 0,
+    skippedWhileCounting: 0,
+    faults: 0,
+    beats: 0,
+    exchangeRuns: 0,
+  };
   for (let seed = 0; seed < PROGRAMS; seed++) {
     const engines = [eagerEngine(), steppingEngine(), usualEngine()];
     const counting = seed % 4 === 1;
@@ -127,10 +134,12 @@ test.each(Object.keys(SHAPES))('the engines agree on random programs of %s', (sh
     if (counting) total.skippedWhileCounting += skippedCycles;
     total.faults += faults;
     total.beats += engines[0].work.beatsTaken;
+    total.exchangeRuns += engines[0].work.exchangeRuns;
   }
   expect(total.translatedInstructions).toBeGreaterThan(PROGRAMS * 20);
   if (shape === 'stacks') expect(total.faults).toBeGreaterThan(0);
   if (shape === 'beats') expect(total.beats).toBeGreaterThan(PROGRAMS * 20);
+  if (shape === 'exchanges') expect(total.exchangeRuns).toBeGreaterThan(PROGRAMS * 10);
   if (shape !== 'waits') return;
   expect(total.skippedCycles).toBeGreaterThan(PROGRAMS * 50_000);
   expect(total.skippedWhileCounting).toBeGreaterThan(PROGRAMS * 5000);

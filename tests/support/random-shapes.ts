@@ -44,6 +44,7 @@ import {
   WDR,
 } from './machine-code.ts';
 import { beats } from './random-beats.ts';
+import { exchanges } from './random-exchanges.ts';
 import { bursts, waits } from './random-io.ts';
 import { RandomLoops, ROUNDS, SCRATCH } from './random-loops.ts';
 
@@ -191,7 +192,7 @@ function criticalSections(w: RandomLoops) {
   return w.finish(start, main, w.oneOf([], [SEI, NOP]));
 }
 
-export const SHAPES = { tangles, stacks, waits, bursts, criticalSections, beats };
+export const SHAPES = { tangles, stacks, waits, bursts, criticalSections, beats, exchanges };
 
 export const shapedProgram = (shape: keyof typeof SHAPES, seed: number) =>
   SHAPES[shape](new RandomLoops(seed));
