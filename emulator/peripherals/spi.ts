@@ -131,12 +131,11 @@ export class Spi implements Waveform, Exchange {
     clock.onChange({ before: () => this.catchUp(), after: review });
   }
 
+  /** Only a master whose clock runs has a private bus. */
   get unheardCycles(): number {
-    const { state } = this;
-    const isReady = state.role === 'master' && state.edgesLeft === 0 && this.clock.running;
-    return isReady && this.privateBus.isUnheard && this.flags.areQuiet
-      ? EDGES_PER_BYTE * state.cyclesPerEdge
-      : 0;
+    const { edgesLeft, cyclesPerEdge } = this.state;
+    const isUnheard = edgesLeft === 0 && this.privateBus.isUnheard && this.flags.areQuiet;
+    return isUnheard ? EDGES_PER_BYTE * cyclesPerEdge : 0;
   }
 
   /** While MISO stays as it is. */

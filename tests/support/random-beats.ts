@@ -9,6 +9,10 @@ import {
   pop,
   push,
   SEI,
+  SLEEP,
+  SMCR,
+  SPCR,
+  SPDR,
   SREG,
   sbi,
   sts,
@@ -16,7 +20,7 @@ import {
 } from './machine-code.ts';
 import type { RandomLoops } from './random-loops.ts';
 
-const [SMCR, SLEEP, ADCSRA, ADCSRB, ADCL, SPCR, SPDR] = [0x53, 0x9588, 0x7a, 0x7b, 0x78, 0x4c, 0x4e];
+const [ADCSRA, ADCSRB, ADCL] = [0x7a, 0x7b, 0x78];
 
 /** A timer that interrupts steadily, in any mode, under a main loop that sometimes gets in its way. */
 export function beats(w: RandomLoops) {

@@ -10,9 +10,13 @@ import {
   output,
   PINB,
   PORTB,
+  PRR,
   poke,
   rjmp,
   SEI,
+  SPCR,
+  SPDR,
+  SPSR,
   sbi,
   sbrs,
   setPair,
@@ -22,7 +26,6 @@ import {
 } from './machine-code.ts';
 import type { RandomLoops } from './random-loops.ts';
 
-const [SPCR, SPSR, SPDR, PRR] = [0x4c, 0x4d, 0x4e, 0x64];
 const [SPIE, MASTER, PRSPI] = [0x80, 0x50, 0x04];
 const [SS, MOSI, MISO, SCK] = [2, 3, 4, 5];
 const [TIMER0, TIMER1, TIMER2] = TIMERS;

@@ -1,0 +1,65 @@
+// A region sends SPI bytes by itself. Here a run of them ends in each way that hands the bus back to the peripheral.
+import { expect, test } from 'vitest';
+import { interpreter } from '../../emulator/index.ts';
+import { eagerEngine, lockstep } from '../support/lockstep.ts';
+import {
+  DDRB,
+  inc,
+  input,
+  Label,
+  NOP,
+  output,
+  PINB,
+  PRR,
+  poke,
+  rjmp,
+  SPCR,
+  SPDR,
+  SPSR,
+  sbrs,
+} from '../support/machine-code.ts';
+import { RandomLoops } from '../support/random-loops.ts';
+
+const [MASTER, CPHA, SPI2X, PRSPI] = [0x50, 0x04, 0x01, 0x04];
+/** With SPI2X. */
+const BYTE_CYCLES = 16;
+
+const send = [inc(20), output(SPDR, 20)];
+const pause = (cycles) => Array(cycles).fill(NOP);
+function poll() {
+  const top = new Label();
+  return [top, input(17, SPSR), sbrs(17, 7), rjmp(top)];
+}
+
+const ENDINGS = {
+  'a look at the flag just before it rises': (w) => [send, pause(BYTE_CYCLES - 1), w.noteRead(SPSR), poll()],
+  'a look at the flag just as it rises': (w) => [send, pause(BYTE_CYCLES), w.noteRead(SPSR), poll()],
+  'a look at the flag after the reply': (w) => [w.noteRead(SPDR), w.noteRead(SPSR)],
+  'a look at MOSI before its first bit': (w) => [send, w.noteRead(PINB), poll(), inc(20)],
+  'a byte whose flag is never read': (w) => [
+    send,
+    pause(2 * BYTE_CYCLES),
+    send,
+    w.noteRead(SPSR),
+    pause(BYTE_CYCLES),
+    poll(),
+  ],
+  'a collision': (w) => [send, send, poll(), send, w.noteRead(SPSR), poll()],
+  'a byte with the power off': (w) => [
+    poke(PRR, PRSPI),
+    send,
+    pause(2 * BYTE_CYCLES),
+    w.noteRead(SPSR),
+    poke(PRR, 0),
+  ],
+};
+
+test.each(Object.entries(ENDINGS))('the engines agree on SPI bytes that end in %s', (_, ending) => {
+  const w = new RandomLoops(0);
+  const start = [poke(DDRB, 0x2c), poke(SPCR, MASTER | CPHA), poke(SPSR, SPI2X)];
+  const flash = w.finish(start, [w.repeat(0, 15, [send, poll()]), ending(w)]);
+  const engine = eagerEngine();
+  const board = { flash, watchedPins: [] };
+  lockstep({ ...board, engine }, { ...board, engine: interpreter }, { cycles: 50_000 });
+  expect(engine.work.exchangeRuns).toBeGreaterThan(20);
+});
