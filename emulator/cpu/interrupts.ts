@@ -111,7 +111,7 @@ export class InterruptFlag {
     [this.flagRegister, this.flagMask] = flag;
     [this.enableRegister, this.enableMask] = enable;
     const update = (): void => this.update();
-    this.flagRegister.onWrite(update);
+    this.flagRegister.onChange(update);
     if (enable[0].address !== flag[0].address) this.enableRegister.onChange(update);
     if (!staysOnEntry) interrupts.onEntry(vector, () => this.set(false));
   }
