@@ -4,6 +4,8 @@ import { FIRST_IO, SPL, SREG } from './memory-map.ts';
 
 /** A promise that, until an alarm or a write to any peripheral, a register only counts upwards at a steady rate. */
 export interface Climb {
+  /** With its high byte, if it has one. */
+  count: number;
   /** A power of two. */
   cyclesPerStep: number;
   cyclesToStep: number;
@@ -22,6 +24,8 @@ export interface RegisterSpec {
   read?(): number;
   /** Asked just after `read`, so that translated code can work out the next reads by itself. */
   climb?(): Climb | undefined;
+  /** For the low byte of a 16-bit count that climbs: the address at which a read leaves the high byte. */
+  latchesInto?: number;
   /** While this returns false, as under power reduction, writes are dropped and reads give 0. */
   isPowered?(): boolean;
   beforeWrite?(): void;
@@ -31,6 +35,13 @@ export interface RegisterSpec {
   onlyChanges?: boolean;
   /** Writing ones here does nothing but invert those bits of the register at this address, as PINx does to PORTx. */
   toggles?: number;
+  /** A write here does nothing but store its byte at this address, which is plain memory while it has power. */
+  storesInto?: number;
+  /**
+   * Offered a write of translated code, before the chip has been brought up to its time. Returns whether it has done
+   * all that the write does, which it may only if that is to store the value and to note it for later.
+   */
+  queueWrite?(value: number, time: number): boolean;
   /** The address of a register that a deferred write here marks stale. */
   stales?: number;
   /** Told of every deferred change of the bits that are overheard, in order, and before any handler is. */
@@ -117,6 +128,9 @@ class Slot {
   clearable = 0;
   hearsEveryWrite = false;
   toggles: number | undefined = undefined;
+  latchesInto: number | undefined = undefined;
+  storesInto: number | undefined = undefined;
+  queueWrite: RegisterSpec['queueWrite'] = undefined;
   stales = 0;
   overhear: RegisterSpec['overhear'] = undefined;
   read: (() => number) | undefined = undefined;
@@ -173,6 +187,9 @@ export class IoMap {
     if (spec.afterWrite) slot.afterWrite.push(spec.afterWrite);
     slot.overhear ??= spec.overhear;
     slot.toggles ??= spec.toggles;
+    slot.latchesInto ??= spec.latchesInto;
+    slot.storesInto ??= spec.storesInto;
+    slot.queueWrite ??= spec.queueWrite;
     slot.stales ||= spec.stales ?? 0;
     slot.hearsEveryWrite ||= Boolean(
       spec.clearable || ((spec.beforeWrite ?? spec.afterWrite) && !spec.onlyChanges),
@@ -187,10 +204,8 @@ export class IoMap {
     this.urgentBits[address] = (this.slots[address].hearsEveryWrite ? EVERY_WRITE : 0) | (0xff & ~bits);
   }
 
-  /** What never changes about writes to an address below SRAM. */
-  writeRule(
-    address: number,
-  ): Readonly<Pick<Slot, 'writable' | 'hearsEveryWrite' | 'toggles' | 'stales' | 'overhear'>> {
+  /** What never changes about an address below SRAM. */
+  rules(address: number): Readonly<Slot> {
     return this.slots[address];
   }
 
@@ -213,15 +228,6 @@ export class IoMap {
   /** Whether a read of this data address may ever be more than a read of memory. */
   mayCallOnRead(address: number): boolean {
     return this.hasReadHandler(address) || this.slots.at(address)?.isPowered !== undefined;
-  }
-
-  mayClimb(address: number): boolean {
-    return this.slots[address].climb !== undefined;
-  }
-
-  /** Just after a read. */
-  climbOf(address: number): Climb | undefined {
-    return this.slots[address].climb?.();
   }
 
   /** Whether a write to this data address only ever stores its byte. */

@@ -164,7 +164,7 @@ export class Access {
       list.when(memory(Cell.plainReads, address), () => list.set(into, memory(0, address)), call);
     // The short cuts are never in the stepper, where a loop that polls a timer would then look idle.
     if (typeof address !== 'number') read();
-    else if (io.mayClimb(address)) this.followClimb(address, into, call);
+    else if (io.rules(address).climb) this.followClimb(address, into, call);
     else if (address === io.exchange?.statusAddress) readStatus(list, io.exchange, into, read);
     else if (address === io.exchange?.dataAddress) readReply(list, into, read);
     else read();
@@ -174,11 +174,13 @@ export class Access {
     const { list } = this;
     const cycles = list.remember(op(op(NOW, '-', 1), '-', word(Word.climbOrigin)));
     const isClimbing = op(word(Word.climbAddress), '==', address);
-    list.when(
-      op(isClimbing, '&', op(cycles, '<', word(Word.climbCycles))),
-      () => list.set(into, op(cycles, '>>', word(Word.climbShift))),
-      callPeripheral,
-    );
+    const { latchesInto } = this.cpu.io.rules(address);
+    const count = op(cycles, '>>', word(Word.climbShift));
+    const follow = (): void => {
+      list.set(into, op(count, '&', 0xff));
+      if (latchesInto !== undefined) list.store(0, latchesInto, op(count, '>>', 8));
+    };
+    list.when(op(isClimbing, '&', op(cycles, '<', word(Word.climbCycles))), follow, callPeripheral);
   }
 
   /** Calls the peripheral only if it has to hear of this write now. */
@@ -193,10 +195,12 @@ export class Access {
       this.changeIo(address, differences(memory(Cell.writable, address)), call);
       return;
     }
-    const { toggles, hearsEveryWrite, writable } = io.writeRule(address);
+    const { toggles, storesInto, hearsEveryWrite, writable } = io.rules(address);
     if (io.isPlainMemory(address)) list.store(0, address, op(memory(address), '^', differences(writable)));
     else if (toggles !== undefined)
-      this.changeIo(toggles, op(op(value, '&', mask), '&', io.writeRule(toggles).writable), call);
+      this.changeIo(toggles, op(op(value, '&', mask), '&', io.rules(toggles).writable), call);
+    else if (storesInto !== undefined)
+      list.when(memory(Cell.plainReads + storesInto), () => list.store(0, storesInto, value));
     else if (address === io.exchange?.dataAddress) sendByte(list, value, call);
     else if (hearsEveryWrite) call();
     else this.changeIo(address, differences(writable), call);

@@ -37,7 +37,7 @@ export class DeferredWrites {
       if (at !== nextKept && overheard === 0) continue;
       const time = nowTime - ((lowCycle - log[at]) | 0) * ticksPerCycle;
       scheduler.now = time;
-      if (overheard !== 0) io.writeRule(address).overhear?.(overheard, valueIn(write), time);
+      if (overheard !== 0) io.rules(address).overhear?.(overheard, valueIn(write), time);
       if (at !== nextKept) continue;
       if (--count > 0) nextKept = kept[count - 1];
       for (let n = 0; n < CHANGES_KEPT; n++) changes[address * CHANGES_KEPT + n] = 0;

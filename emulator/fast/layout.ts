@@ -84,7 +84,7 @@ export const Cell = {
   flags: take(8),
   words: take(4 * Word.count),
 
-  /** For each address below SRAM: `IoMap.plainReads`, `IoMap.urgentBits`, and two parts of its `writeRule`. */
+  /** For each address below SRAM: `IoMap.plainReads`, `IoMap.urgentBits`, and two parts of its `rules`. */
   plainReads: take(LARGEST_IO_BYTES),
   urgentBits: take(2 * LARGEST_IO_BYTES),
   writable: take(LARGEST_IO_BYTES),

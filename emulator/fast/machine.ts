@@ -65,7 +65,7 @@ export class Machine {
     const writable = new Uint8Array(buffer, Cell.writable, ramStart);
     const stales = new Uint16Array(buffer, Cell.stales, ramStart);
     for (let address = 0; address < ramStart; address++) {
-      const rule = cpu.io.writeRule(address);
+      const rule = cpu.io.rules(address);
       writable[address] = rule.writable;
       stales[address] = rule.stales;
     }
@@ -222,9 +222,9 @@ export class Machine {
     );
   }
 
-  private shareClimb(address: number, value: number, { cyclesPerStep, cyclesToStep, cycles }: Climb): void {
+  private shareClimb(address: number, { count, cyclesPerStep, cyclesToStep, cycles }: Climb): void {
     const { words } = this;
-    const sinceOrigin = (value + 1) * cyclesPerStep - cyclesToStep;
+    const sinceOrigin = (count + 1) * cyclesPerStep - cyclesToStep;
     words[Word.climbAddress] = address;
     words[Word.climbOrigin] = this.cpu.cycles - sinceOrigin;
     words[Word.climbCycles] = sinceOrigin + cycles;
@@ -267,17 +267,19 @@ export class Machine {
   private readonly readIo: HookFunction = (address, _value, _mask, pc, cyclesLeft) => {
     this.arrive(pc, cyclesLeft);
     const { io } = this.cpu;
-    const value = io.read(address);
-    const climb = io.climbOf(address);
-    this.words[Word.ioValue] = value;
-    if (climb !== undefined) this.shareClimb(address, value, climb);
+    this.words[Word.ioValue] = io.read(address);
+    const climb = io.rules(address).climb?.();
+    if (climb !== undefined) this.shareClimb(address, climb);
     return this.depart(cyclesLeft);
   };
 
   private readonly writeIo: HookFunction = (address, value, mask, pc, cyclesLeft) => {
+    const { io, clock } = this.cpu;
+    this.hadHelp = true;
+    if (io.rules(address).queueWrite?.(value, clock.timeOf(this.cycleWith(cyclesLeft)))) return cyclesLeft;
     this.arrive(pc, cyclesLeft);
     this.words[Word.climbAddress] = 0;
-    if (!this.exchanges.lend(address, value)) this.cpu.io.write(address, value, mask);
+    if (!this.exchanges.lend(address, value)) io.write(address, value, mask);
     return this.depart(cyclesLeft);
   };
 

@@ -19,10 +19,7 @@ export class Clock {
 
   /** The cycles completed so far. */
   get now(): number {
-    const { state } = this;
-    if (!state.running) return state.originCycle;
-    const ticks = this.scheduler.now - state.originTime;
-    return state.originCycle + (state.ticksPerCycle === 1 ? ticks : Math.floor(ticks / state.ticksPerCycle));
+    return this.cyclesBy(this.scheduler.now);
   }
 
   get running(): boolean {
@@ -38,6 +35,14 @@ export class Clock {
     const { state } = this;
     if (!state.running && cycle > state.originCycle) return NEVER;
     return state.originTime + (cycle - state.originCycle) * state.ticksPerCycle;
+  }
+
+  /** The cycles completed by `time`, at the present rate. */
+  cyclesBy(time: number): number {
+    const { state } = this;
+    if (!state.running) return state.originCycle;
+    const ticks = time - state.originTime;
+    return state.originCycle + (state.ticksPerCycle === 1 ? ticks : Math.floor(ticks / state.ticksPerCycle));
   }
 
   /** The first count that is not before `time`, while it runs. */

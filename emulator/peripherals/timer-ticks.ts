@@ -125,7 +125,7 @@ export class TimerTicks implements Beat {
     if (now >= state.plainUntilCycle || this.counter.down || !clock.running) return undefined;
     const { divider, nextTickCycle, plainUntilCycle } = state;
     const cyclesToStep = ((nextTickCycle - now - 1) & (divider - 1)) + 1;
-    return { cyclesPerStep: divider, cyclesToStep, cycles: plainUntilCycle - now };
+    return { count: this.readCount(), cyclesPerStep: divider, cyclesToStep, cycles: plainUntilCycle - now };
   }
 
   writeCount(count: number): void {
@@ -135,15 +135,19 @@ export class TimerTicks implements Beat {
   }
 
   writeCompare(index: number, value: number): void {
-    const { counter, state } = this;
-    const movesBeat = (index === 0 && counter.topSource === OCRA) || state.beat === matchFlag(index);
-    const movesForecast = (this.awaited & (matchFlag(index) | outputEdge(index))) !== 0;
-    const mayWait = !movesBeat && !movesForecast && state.nextTickCycle !== NEVER && !this.outputs.mayShort;
-    if (mayWait && this.backlog.add(this.clock.now, index, value)) return;
+    if (this.queueCompare(index, value, this.mcu.kernel.now)) return;
+    const movesBeat = this.movesBeat(index);
+    const movesForecast = this.movesForecast(index);
     this.catchUp();
-    counter.writeCompare(index, value);
-    if (movesBeat) this.replan(state.beat);
+    this.counter.writeCompare(index, value);
+    if (movesBeat) this.replan(this.state.beat);
     else if (movesForecast) this.plan();
+  }
+
+  /** Leaves the write in the backlog, if nobody would notice. Returns whether it did. */
+  queueCompare(index: number, value: number, time: number): boolean {
+    const mayWait = !this.movesBeat(index) && !this.movesForecast(index) && !this.outputs.mayShort;
+    return mayWait && this.isTicking && this.backlog.add(this.clock.cyclesBy(time), index, value);
   }
 
   readCaptured(): number {
@@ -221,6 +225,14 @@ export class TimerTicks implements Beat {
   /** The events that need a forecast. */
   private get awaited(): number {
     return (this.flags.clear & ~this.state.beat) | this.outputs.watched;
+  }
+
+  private movesBeat(unit: number): boolean {
+    return (unit === 0 && this.counter.topSource === OCRA) || this.state.beat === matchFlag(unit);
+  }
+
+  private movesForecast(unit: number): boolean {
+    return (this.awaited & (matchFlag(unit) | outputEdge(unit))) !== 0;
   }
 
   private cycleOf(events: number): number {

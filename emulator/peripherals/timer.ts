@@ -11,6 +11,7 @@ import { type EdgeHandler, TimerInput } from './timer-input.ts';
 import { Action, ICR, WAVEFORM_MODES } from './timer-modes.ts';
 import { TimerOutputs } from './timer-outputs.ts';
 import { TimerTicks } from './timer-ticks.ts';
+import { defineByteValues, defineWordValues } from './timer-values.ts';
 
 const COM = 0xf0;
 /** Output A has the top two COM bits, and B the next two. */
@@ -51,7 +52,6 @@ export interface TimerConfig {
 }
 
 export class Timer implements Peripheral {
-  private readonly state;
   private readonly clock: Clock;
   private readonly isPowered: () => boolean;
   private readonly counter: Counter;
@@ -77,10 +77,6 @@ export class Timer implements Peripheral {
     const prescaler = ASSR === undefined ? prescalers.shared : prescalers.addAsynchronous(clock);
     this.clock = clock;
     this.isPowered = isPowered;
-    this.state = mcu.domain.state({
-      /** The high byte that all the 16-bit registers share. */
-      temp: 0,
-    });
     this.counter = mcu.domain.state(new Counter(2 ** bits - 1, compareUnits.length));
 
     const sources = compareUnits.map(({ vector }, i) => ({ mask: matchFlag(i), vector }));
@@ -101,10 +97,16 @@ export class Timer implements Peripheral {
       mcu.kernel.warn('unsimulated', `${name} runs in a reserved mode, and counts as in normal mode.`),
     );
 
-    // Arduino's digitalWrite rewrites TCCRA, mostly with what it holds.
-    this.controlA = this.defineSetting(config.TCCRA, COM | WGM_LOW, () => {
-      this.ticks.catchUpPins();
-      this.configure(0);
+    this.controlA = mcu.io.define(config.TCCRA, {
+      writable: COM | WGM_LOW,
+      isPowered,
+      // Arduino's digitalWrite rewrites it, mostly with what it holds.
+      onlyChanges: true,
+      afterWrite: (old) => {
+        if (this.controlA.value === old) return;
+        this.ticks.catchUpPins();
+        this.configure(0);
+      },
     });
     this.controlB = this.defineControl(
       config.TCCRB,
@@ -115,8 +117,9 @@ export class Timer implements Peripheral {
     );
     if (config.TCCRC !== undefined) this.defineControl(config.TCCRC, 0, (_, ones) => this.configure(ones));
     if (ASSR !== undefined) this.asynchronousStatus = this.defineAsynchronousStatus(ASSR);
-    if (bits === 8) this.defineByteCounts();
-    else this.defineWordCounts();
+    const values = { TCNT: config.TCNT, OCRs: compareUnits.map(({ OCR }) => OCR), ICR: capture?.ICR };
+    if (bits === 8) defineByteValues(mcu.io, values, this.ticks, isPowered);
+    else defineWordValues(mcu.io, values, this.ticks, isPowered, this.counter);
 
     const input = (job: string, pin: string, handler: EdgeHandler): TimerInput =>
       new TimerInput(mcu, `${name} sees a ${job} edge`, clock, pinout.pin(pin), handler);
@@ -148,19 +151,6 @@ export class Timer implements Peripheral {
     this.captureInput?.substitute(high);
   }
 
-  /** A register whose writes do nothing unless they change it. */
-  private defineSetting(address: number, writable: number, change: (value: number) => void): Register {
-    const register = this.mcu.io.define(address, {
-      writable,
-      isPowered: this.isPowered,
-      onlyChanges: true,
-      afterWrite: (old) => {
-        if (register.value !== old) change(register.value);
-      },
-    });
-    return register;
-  }
-
   /** A register whose old value the ticks so far may need. */
   private defineControl(
     address: number,
@@ -179,67 +169,6 @@ export class Timer implements Peripheral {
         mcu.kernel.warn('unsimulated', `${config.name} has no crystal or external clock to run from.`);
       this.configure(0);
     });
-  }
-
-  private defineByteCounts(): void {
-    const { config, ticks, isPowered } = this;
-    this.mcu.io.define(config.TCNT, {
-      writable: 0,
-      isPowered,
-      read: () => ticks.readCount(),
-      climb: () => ticks.climb(),
-      afterWrite: (_, count) => ticks.writeCount(count),
-    });
-    for (const [i, { OCR }] of config.compareUnits.entries())
-      this.defineSetting(OCR, 0xff, (value) => ticks.writeCompare(i, value));
-  }
-
-  private defineWordCounts(): void {
-    const { config, ticks } = this;
-    this.defineWord(
-      config.TCNT,
-      (count) => ticks.writeCount(count),
-      () => ticks.readCount(),
-    );
-    for (const [i, { OCR }] of config.compareUnits.entries()) {
-      const [low, high] = this.defineWord(OCR, (value) => {
-        const stored = this.counter.masked(value);
-        ticks.writeCompare(i, stored);
-        low.value = stored & 0xff;
-        high.value = stored >> 8;
-      });
-    }
-    if (config.capture)
-      this.defineWord(
-        config.capture.ICR,
-        (top) => ticks.writeCaptured(top),
-        () => ticks.readCaptured(),
-      );
-  }
-
-  /** A 16-bit register. Its high byte is written through TEMP, and read so too if it has `read`. */
-  private defineWord(address: number, write: (value: number) => void, read?: () => number): Register[] {
-    const { state, isPowered } = this;
-    const { io } = this.mcu;
-    const readLow = (value: number): number => {
-      state.temp = value >> 8;
-      return value & 0xff;
-    };
-    const low = io.define(address, {
-      writable: 0,
-      isPowered,
-      read: read && (() => readLow(read())),
-      afterWrite: (_, byte) => write((state.temp << 8) | byte),
-    });
-    const high = io.define(address + 1, {
-      writable: 0,
-      isPowered,
-      read: read && (() => state.temp),
-      afterWrite: (_, byte) => {
-        state.temp = byte;
-      },
-    });
-    return [low, high];
   }
 
   /** Takes up what the control registers say. `strobes` holds any FOC bits that were written. */
