@@ -22,6 +22,10 @@ export const isConditional = (opcode: number): boolean =>
   (opcode & 0xfc08) === 0xfc00 ||
   (opcode & 0xfd00) === 0x9900;
 
+/** IN, SBIC or SBIS, which read a register in the cycle in which they begin. */
+export const readsIoAtOnce = (opcode: number): boolean =>
+  (opcode & 0xf800) === 0xb000 || (opcode & 0xfd00) === 0x9900;
+
 function jumpTarget(flash: Uint16Array, pc: number): number | undefined {
   const opcode = flash[pc];
   if (isLongJump(opcode)) return flash[pc + 1];

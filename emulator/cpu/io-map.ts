@@ -42,8 +42,8 @@ export interface RegisterSpec {
    * all that the write does, which it may only if that is to store the value and to note it for later.
    */
   queueWrite?(value: number, time: number): boolean;
-  /** The address of a register that a deferred write here marks stale. */
-  stales?: number;
+  /** The address of a register that shows what is written here, as PINx shows PORTx. See `Register.markFresh`. */
+  shownAt?: number;
   /** Told of every deferred change of the bits that are overheard, in order, and before any handler is. */
   overhear?(changed: number, value: number, time: number): void;
 }
@@ -90,10 +90,12 @@ export class Register {
 
   /**
    * For a register with a `read` handler: says that `value` is right, and will be until `markStale`. Until then it
-   * is read like memory, which is much faster and lets a loop that polls it be skipped.
+   * is read like memory, which is much faster and lets a loop that polls it be skipped. A deferred write that is
+   * shown here makes it stale too, unless it changes only `copiedBits`, which follow it one cycle later.
    */
-  markFresh(): void {
+  markFresh(copiedBits = 0): void {
     this.io.plainReads[this.address] = 1;
+    this.io.copiedBits[this.address] = copiedBits;
   }
 
   markStale(): void {
@@ -131,7 +133,7 @@ class Slot {
   latchesInto: number | undefined = undefined;
   storesInto: number | undefined = undefined;
   queueWrite: RegisterSpec['queueWrite'] = undefined;
-  stales = 0;
+  shownAt = 0;
   overhear: RegisterSpec['overhear'] = undefined;
   read: (() => number) | undefined = undefined;
   climb: (() => Climb | undefined) | undefined = undefined;
@@ -146,6 +148,8 @@ const RESERVED = new Slot();
 export class IoMap {
   /** For each address below SRAM, 1 while it can be read like memory. */
   plainReads: Uint8Array;
+  /** For each of them, as given to `markFresh`. */
+  copiedBits: Uint8Array;
   /** For each of them, the bits whose change its handlers must hear of at once, and perhaps `EVERY_WRITE`. */
   urgentBits: Uint16Array;
   /** For each of them, as in its `Deferral`. */
@@ -165,6 +169,7 @@ export class IoMap {
   ) {
     this.slots = new Array(ramStart).fill(RESERVED);
     this.plainReads = new Uint8Array(ramStart);
+    this.copiedBits = new Uint8Array(ramStart);
     this.urgentBits = new Uint16Array(ramStart);
     this.watchedBits = new Uint8Array(ramStart);
     this.overheardBits = new Uint8Array(ramStart);
@@ -190,7 +195,7 @@ export class IoMap {
     slot.latchesInto ??= spec.latchesInto;
     slot.storesInto ??= spec.storesInto;
     slot.queueWrite ??= spec.queueWrite;
-    slot.stales ||= spec.stales ?? 0;
+    slot.shownAt ||= spec.shownAt ?? 0;
     slot.hearsEveryWrite ||= Boolean(
       spec.clearable || ((spec.beforeWrite ?? spec.afterWrite) && !spec.onlyChanges),
     );
@@ -209,10 +214,12 @@ export class IoMap {
     return this.slots[address];
   }
 
-  moveTables(plainReads: Uint8Array, urgentBits: Uint16Array): void {
+  moveTables(plainReads: Uint8Array, copiedBits: Uint8Array, urgentBits: Uint16Array): void {
+    copiedBits.set(this.copiedBits);
     plainReads.set(this.plainReads);
     urgentBits.set(this.urgentBits);
     this.plainReads = plainReads;
+    this.copiedBits = copiedBits;
     this.urgentBits = urgentBits;
   }
 

@@ -1,4 +1,5 @@
 /** The steps by which an instruction reads and writes the data space. */
+import { readsIoAtOnce } from '../cpu/code-patterns.ts';
 import type { Core } from '../cpu/core.ts';
 import { EVERY_WRITE } from '../cpu/io-map.ts';
 import { FIRST_IO, isInCpu, type MemoryMap, SPH, SPL, SREG } from '../cpu/memory-map.ts';
@@ -220,7 +221,7 @@ export class Access {
     const { list } = this;
     const value = list.remember(op(memory(0, address), '^', changed));
     list.store(0, address, value);
-    list.store(Cell.plainReads, memory(Cell.stales, op(address, '<<', 1), 2), 0);
+    this.show(address, changed);
     list.store(Cell.deferred, used, NOW, 4);
     list.store(
       Cell.deferred + 4,
@@ -229,6 +230,22 @@ export class Access {
       4,
     );
     list.setWord(Word.deferredBytes, op(used, '+', DEFERRED_WRITE_BYTES));
+  }
+
+  /** Copies the change to the register that shows it, or else makes that one stale. */
+  private show(address: Value, changed: Value): void {
+    const { list, cpu } = this;
+    const { next } = list.instruction;
+    const shownAt =
+      typeof address === 'number'
+        ? cpu.io.rules(address).shownAt
+        : memory(Cell.shownAt, op(address, '<<', 1), 2);
+    const isTooSoon = typeof next !== 'number' || readsIoAtOnce(cpu.progMem[next]);
+    list.when(
+      isTooSoon ? 1 : op(changed, '&', op(memory(Cell.copiedBits, shownAt), '^', 0xff)),
+      () => list.store(Cell.plainReads, shownAt, 0),
+      () => list.store(0, shownAt, op(memory(0, shownAt), '^', changed)),
+    );
   }
 
   private readVariable(address: number): Value {

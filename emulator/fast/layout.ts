@@ -84,11 +84,12 @@ export const Cell = {
   flags: take(8),
   words: take(4 * Word.count),
 
-  /** For each address below SRAM: `IoMap.plainReads`, `IoMap.urgentBits`, and two parts of its `rules`. */
+  /** For each address below SRAM: three tables of the `IoMap`, and two of its `rules`. */
   plainReads: take(LARGEST_IO_BYTES),
+  copiedBits: take(LARGEST_IO_BYTES),
   urgentBits: take(2 * LARGEST_IO_BYTES),
   writable: take(LARGEST_IO_BYTES),
-  stales: take(2 * LARGEST_IO_BYTES),
+  shownAt: take(2 * LARGEST_IO_BYTES),
   deferred: take(DEFERRED_BYTES),
 
   /** For each data address: `Instruments.watches` and `CallFrames.entries`. */

@@ -60,14 +60,15 @@ export class Machine {
     cpu.frames.moveTo(new Int32Array(buffer, Cell.frames, cpu.data.length));
     cpu.io.moveTables(
       new Uint8Array(buffer, Cell.plainReads, ramStart),
+      new Uint8Array(buffer, Cell.copiedBits, ramStart),
       new Uint16Array(buffer, Cell.urgentBits, ramStart),
     );
     const writable = new Uint8Array(buffer, Cell.writable, ramStart);
-    const stales = new Uint16Array(buffer, Cell.stales, ramStart);
+    const shownAt = new Uint16Array(buffer, Cell.shownAt, ramStart);
     for (let address = 0; address < ramStart; address++) {
       const rule = cpu.io.rules(address);
       writable[address] = rule.writable;
-      stales[address] = rule.stales;
+      shownAt[address] = rule.shownAt;
     }
     this.weigh(1);
     this.refresh();

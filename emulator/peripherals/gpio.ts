@@ -50,7 +50,7 @@ export class Port implements Peripheral {
     this.circuit = nets[0].circuit;
     const levels = io.define(PIN, {
       writable: 0,
-      read: () => this.input.read(),
+      read: () => this.input.read(this.state.plainOutputs),
       toggles: PORT,
       afterWrite: (_, ones) => {
         const old = this.output.value;
@@ -67,7 +67,7 @@ export class Port implements Peripheral {
     this.output = io.define(PORT, {
       writable: mask,
       onlyChanges: true,
-      stales: PIN,
+      shownAt: PIN,
       overhear: (changed, value, time) => this.overhear(changed, value, time),
       afterWrite: (old) => this.changeOutputs(old, old ^ this.output.value),
     });
@@ -99,7 +99,9 @@ export class Port implements Peripheral {
   /** A plain output is one whose level no peripheral sets. */
   setPlainOutput(mask: number, on: boolean): void {
     const { state } = this;
-    state.plainOutputs = withBit(state.plainOutputs, mask, on);
+    const plainOutputs = withBit(state.plainOutputs, mask, on);
+    this.input.stir(plainOutputs ^ state.plainOutputs);
+    state.plainOutputs = plainOutputs;
   }
 
   private overhear(changed: number, value: number, time: number): void {

@@ -12,6 +12,8 @@ export class PortInput {
   private readonly state;
   /** The pins that may no longer be at their bits of `levels`. */
   private stirredBits = 0;
+  /** Of the others, those whose input buffers are on. */
+  private enabledBits = 0;
   /** While firmware polls the port, these make the waveforms on it announce their next edge. */
   private readonly watches: Watch[];
   private readonly edgeHasCome: Alarm;
@@ -45,8 +47,8 @@ export class PortInput {
     this.stir((1 << this.pins.length) - 1);
   }
 
-  /** The synchroniser shows each pin as it was a cycle ago. */
-  read(): number {
+  /** The synchroniser shows each pin as it was a cycle ago. PORT alone sets the levels of `plainOutputs`. */
+  read(plainOutputs: number): number {
     const { state, register } = this;
     const { kernel, cpu } = this.mcu;
     const sampledAt = kernel.now - cpu.clock.ticksPerCycle;
@@ -55,12 +57,13 @@ export class PortInput {
       if (((this.stirredBits >> bit) & 1) === 0) continue;
       const { net, mask, inputEnabled } = this.pins[bit];
       levels = net.highAt(sampledAt) && inputEnabled ? levels | mask : levels & ~mask;
+      this.enabledBits = inputEnabled ? this.enabledBits | mask : this.enabledBits & ~mask;
       if (net.isSteadySince(sampledAt)) this.stirredBits &= ~mask;
     }
     register.value = levels;
     if (levels !== state.levels) state.sameReads = 0;
     state.levels = levels;
-    if (this.stirredBits === 0) register.markFresh();
+    if (this.stirredBits === 0) register.markFresh(plainOutputs & this.enabledBits);
     else if (++state.sameReads === READS_OF_POLLING) this.awaitEdge();
     return levels;
   }
