@@ -28,7 +28,8 @@ export interface RegisterSpec {
   latchesInto?: number;
   /** While this returns false, as under power reduction, writes are dropped and reads give 0. */
   isPowered?(): boolean;
-  beforeWrite?(): void;
+  /** `mask` is the one bit of an SBI or CBI, or else 0xff. */
+  beforeWrite?(value: number, mask: number): void;
   /** `ones` are the bits written as 1: for SBI just its own, and for CBI none. Otherwise it is the whole byte. */
   afterWrite?(old: number, ones: number): void;
   /** The write handlers care only for changes of the writable bits, so a write that changes none may go unheard. */
@@ -138,7 +139,7 @@ class Slot {
   read: (() => number) | undefined = undefined;
   climb: (() => Climb | undefined) | undefined = undefined;
   isPowered: (() => boolean) | undefined = undefined;
-  readonly beforeWrite: (() => void)[] = [];
+  readonly beforeWrite: ((value: number, mask: number) => void)[] = [];
   readonly afterWrite: ((old: number, ones: number) => void)[] = [];
 }
 
@@ -259,7 +260,7 @@ export class IoMap {
     }
     const { writable, clearable, beforeWrite, afterWrite } = this.slots[address];
     if (this.unpowered[address] === 1) return;
-    for (let i = 0; i < beforeWrite.length; i++) beforeWrite[i]();
+    for (let i = 0; i < beforeWrite.length; i++) beforeWrite[i](value, mask);
     const old = this.data[address];
     const ones = value & mask;
     this.data[address] = (old & ~(writable & mask) & ~(ones & clearable)) | (ones & writable);

@@ -105,10 +105,9 @@ export class Privacy {
         if (this.state.on && this.wasReset()) this.onDisturbed();
       });
       // A timer's output may come onto a line with no `catchUp`.
-      if (this.devices.length > 0)
-        net.onStir(() => {
-          if (this.state.on) this.disturbed.set(net.circuit.kernel.now);
-        });
+      net.onStir(() => {
+        if (this.state.on) this.disturbed.set(net.circuit.kernel.now);
+      });
       net.reviewLag();
     }
   }

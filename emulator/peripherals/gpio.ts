@@ -42,7 +42,12 @@ export class Port implements Peripheral {
   private readonly deferral = { bits: 0, watchedBits: 0, overheardBits: 0 };
 
   /** `nets` are by bit, from 0. Higher bits serve the crystal or the reset, and read 0 in all three registers. */
-  constructor(mcu: Mcu, { PIN, DDR, PORT, MCUCR }: PortConfig, nets: Net[]) {
+  constructor(
+    private readonly mcu: Mcu,
+    private readonly config: PortConfig,
+    nets: Net[],
+  ) {
+    const { PIN, DDR, PORT, MCUCR } = config;
     const { io } = mcu;
     const mask = (1 << nets.length) - 1;
     this.state = mcu.domain.state({ plainOutputs: 0 });
@@ -94,6 +99,23 @@ export class Port implements Peripheral {
     deferral.watchedBits = withBit(deferral.watchedBits, mask, on && net.isHeard);
     deferral.overheardBits = withBit(deferral.overheardBits, mask, on && net.hasPatientWatcher);
     this.output.deferChanges(deferral);
+  }
+
+  /** Called before a write that may switch the pull-up of any of these bits. */
+  beforePullUpChange(bits: number, listener: () => void): void {
+    const { io } = this.mcu;
+    const { PIN, PORT, MCUCR } = this.config;
+    const listenTo = (address: number, changes: (value: number) => number): void =>
+      void io.define(address, {
+        writable: 0,
+        onlyChanges: true,
+        beforeWrite: (value, mask) => {
+          if (changes(value) & mask) listener();
+        },
+      });
+    listenTo(PIN, (value) => value & bits);
+    listenTo(PORT, (value) => (value ^ this.output.value) & bits);
+    listenTo(MCUCR, (value) => (value ^ this.control.value) & PUD);
   }
 
   /** A plain output is one whose level no peripheral sets. */
@@ -188,6 +210,10 @@ export class Pin {
 
   onDirectionChange(listener: () => void): void {
     this.directionListeners.push(listener);
+  }
+
+  beforePullUpChange(listener: () => void): void {
+    this.port.beforePullUpChange(this.mask, listener);
   }
 
   /** An alternate function. Give a waveform if its level moves by itself. */

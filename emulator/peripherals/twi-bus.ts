@@ -185,7 +185,8 @@ export class TwiBus implements Waveform {
   private ring(dueCycle: number): void {
     const { state, lines } = this;
     if (state.job === 'start') lines.tryToMakePrivate();
-    if (state.job === 'packet' && lines.isPrivate && lines.pullsClock) this.playPulse(dueCycle);
+    if (state.job === 'packet' && lines.isPrivate && !lines.isDeserted && lines.pullsClock)
+      this.playPulse(dueCycle);
     else this.update();
   }
 
@@ -215,8 +216,11 @@ export class TwiBus implements Waveform {
   /** How many of the next steps can be played late. */
   private get stepsUnheard(): number {
     const { state, lines } = this;
-    if (state.job !== 'packet') return 0;
-    if (!lines.isPrivate) return lines.areWatched ? 0 : 2 * state.pulsesLeft - (lines.pullsClock ? 1 : 0);
+    const { job } = state;
+    if (job !== 'packet')
+      return lines.isDeserted && (job === 'start' || (job === 'stop' && lines.pullsClock)) ? 1 : 0;
+    if (!lines.isPrivate || lines.isDeserted)
+      return lines.areWatched ? 0 : 2 * state.pulsesLeft - (lines.pullsClock ? 1 : 0);
     if (!lines.pullsClock) return 0;
     // A device acts only as SCL falls.
     return 1 + (lines.isSkipping ? 2 * MOST_PULSES_SKIPPED : 0);

@@ -24,6 +24,8 @@ class Line {
     changed: () => void,
   ) {
     this.override = pin.addOverride(waveform);
+    // An edge that is played late must find the pull-up as it was.
+    pin.beforePullUpChange(() => waveform.catchUp());
     // Analog, because going from low to floating is no edge to the net.
     this.watch = pin.watch(changed, { passive: true, analog: true });
     this.standIn = pin.net.circuit.kernel.keep({
@@ -119,6 +121,11 @@ export class TwiLines {
     return this.privacy.state.on;
   }
 
+  /** Nobody but the TWI is on the bus. */
+  get isDeserted(): boolean {
+    return this.isPrivate && this.devices.length === 0;
+  }
+
   get isSkipping(): boolean {
     return this.state.isSkipping;
   }
@@ -187,8 +194,7 @@ export class TwiLines {
   /** For when the TWI pulls neither line, and no edge is on its way to a watcher. */
   tryToMakePrivate(): void {
     const { sda, scl } = this;
-    // With no device's pull-ups, the levels would depend on PORT.
-    if (this.isPrivate || this.devices.length === 0 || !sda.isFree || !scl.isFree) return;
+    if (this.isPrivate || !sda.isFree || !scl.isFree) return;
     for (const { watch, standIn } of [sda, scl]) {
       watch.enable(false);
       Object.assign(standIn, { isPulled: false, high: true, highBefore: true, changedAt: 0 });

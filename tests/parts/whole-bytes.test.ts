@@ -7,7 +7,7 @@ test.each([
   ['I2C', i2cTraffic],
   ['SPI', spiTraffic],
 ])('on %s, firmware and parts see the same whether bytes pass whole or by their edges', (_, traffic) => {
-  for (let seed = 1; seed <= 8; seed++) expect(traffic(seed, false, 150)).toEqual(traffic(seed, true, 150));
+  for (let seed = 1; seed <= 9; seed++) expect(traffic(seed, false, 150)).toEqual(traffic(seed, true, 150));
 });
 
 function benchWith(pins: Record<string, string>, build) {
@@ -46,6 +46,22 @@ test('a byte to an I2C device takes two alarms, until anything else listens to a
   expect(write.mock.calls).toEqual([
     [0x5a, 0],
     [0xc3, 0],
+  ]);
+});
+
+test('with no device on the bus, a START, an address and a STOP take one alarm each', () => {
+  const { chip, alarmsLeft } = benchWith({}, () => {});
+  const send = (command: number) => {
+    chip.write('TWCR', command);
+    return [alarmsLeft(), chip.read('TWSR')];
+  };
+  send(0xa4);
+  send(0x94);
+  expect(send(0xa4)).toEqual([1, 0x08]);
+  chip.write('TWDR', 0x40);
+  expect([send(0x84), send(0x94)]).toEqual([
+    [1, 0x20],
+    [1, 0xf8],
   ]);
 });
 

@@ -75,6 +75,11 @@ export function i2cTraffic(seed: number, watched: boolean, steps: number) {
     () => chip.write('TWCR', oneOf(0, 0x04, 0x44)),
     () => chip.write('PORTC', oneOf(0, 0x30)),
     () => {
+      // The synchroniser still shows the lines as their old pull-ups left them.
+      chip.write(...oneOf(['PORTC', below(4) << 4], ['PINC', 0x30], ['MCUCR', oneOf(0, 0x10)]));
+      note('pins', chip.read('PINC'));
+    },
+    () => {
       const pin = oneOf('PC4', 'PC5');
       chip.apply(pin, false);
       chip.wait(1 + below(30));
