@@ -83,3 +83,23 @@ test('a byte to an SPI device takes two alarms, until a timer drives MOSI too', 
   for (let i = 0; i < 12; i++) send(4);
   expect(received).toEqual([1, 2, 3, ...Array(12).fill(0xff)]);
 });
+
+test("a device in another SPI mode, selected just before a byte's last edge, takes a bit there", () => {
+  const transfer = vi.fn();
+  const { chip } = benchWith({ SCK: '13', SI: '11', CS: '10' }, (part) =>
+    part.spi({ sck: 'SCK', mosi: 'SI', select: 'CS', mode: 1, transfer }),
+  );
+  const [edgeCycles, byteCycles] = [2, 32];
+  chip.write('PORTB', 0x04);
+  chip.write('DDRB', 0x2c);
+  chip.write('SPCR', 0x50);
+  chip.write('SPDR', 0xff);
+  chip.wait(byteCycles);
+  chip.write('SPDR', 0xff);
+  chip.wait(byteCycles - edgeCycles);
+  chip.write('PORTB', 0);
+  chip.wait(edgeCycles);
+  chip.write('SPDR', 0);
+  chip.wait(byteCycles);
+  expect(transfer.mock.calls).toEqual([[0x80, 0]]);
+});

@@ -49,6 +49,8 @@ class SpiResponder implements SpiTarget {
       drivesMiso: false,
       /** Bits may have passed that the master has yet to hand over. */
       isExpecting: false,
+      /** The master's latest byte is sampled on the other edge, so its very last edge may be one of ours. */
+      isOutOfStep: false,
     });
     this.last = part.memory({ sampleTime: -1, dataTime: -2 });
 
@@ -70,7 +72,8 @@ class SpiResponder implements SpiTarget {
   expectByte(onRise: boolean): boolean {
     const { bus } = this;
     bus.isExpecting = true;
-    return !bus.selected || (onRise === this.samplesOnRise && bus.bits === 0 && this.isSilent);
+    bus.isOutOfStep = onRise !== this.samplesOnRise;
+    return !bus.selected || (!bus.isOutOfStep && bus.bits === 0 && this.isSilent);
   }
 
   bitsPassed(levels: number, bits: number, time: number): void {
@@ -97,7 +100,7 @@ class SpiResponder implements SpiTarget {
   private follow(selected: boolean): void {
     const { bus, device } = this;
     if (selected === bus.selected) return;
-    if (bus.isExpecting) this.clock.catchUp();
+    if (bus.isExpecting || bus.isOutOfStep) this.clock.catchUp();
     bus.selected = selected;
     bus.bits = 0;
     bus.received = 0;
