@@ -71,7 +71,7 @@ export class Privacy {
   }
 
   /** For when no edge is on its way to a watcher. `park` sets the nets as they are to lie, unheard. */
-  tryToBegin(park: () => void): boolean {
+  tryToBegin(park?: () => void): boolean {
     const { clock, data, devices } = this;
     if (!devices.every((device) => device.isPowered && device.data === data)) return false;
     for (const device of devices) device.useNets(false);
@@ -80,7 +80,7 @@ export class Privacy {
       return false;
     }
     this.listen();
-    park();
+    park?.();
     clock.stir();
     data.stir();
     this.state.on = true;

@@ -158,6 +158,8 @@ export class Pin {
   private readonly driver: Driver;
   private readonly scheduler: Scheduler;
   private readonly overrides: Override[] = [];
+  /** On while two functions set its level. Each must then make its edges on time, for the other to meet. */
+  private whileShared: Watch | undefined = undefined;
   private readonly directionListeners: (() => void)[] = [];
 
   constructor(
@@ -221,7 +223,14 @@ export class Pin {
     const override = new Override(this.mcu, this);
     this.overrides.push(override);
     if (waveform) this.net.addWaveform(waveform);
+    if (this.overrides.length === 2) this.whileShared = this.watch(() => {});
     return override;
+  }
+
+  /** Just before an override takes its level, or lets go of it. */
+  reviewSharing(change: 1 | -1): void {
+    const levels = this.overrides.filter(({ state }) => state.level !== undefined).length;
+    this.whileShared?.enable(levels + change > 1);
   }
 
   directionChanged(): void {
@@ -268,6 +277,8 @@ export class Override {
 
   /** Undefined leaves the direction to DDR, or the level to PORT. An input keeps the pull-up that PORT asks for. */
   set(output: boolean | undefined, level: boolean | undefined): void {
+    if ((level === undefined) !== (this.state.level === undefined))
+      this.pin.reviewSharing(level === undefined ? -1 : 1);
     this.state.output = output;
     this.state.level = level;
     this.pin.update();

@@ -69,13 +69,7 @@ export class PrivateSpi {
     state.startTime = now;
     state.edgeTicks = 0;
     state.idlesHigh = idlesHigh;
-    // A timer's output is ORed with MOSI, so it shows only while that is low.
-    let isOred = false;
-    this.privacy.tryToBegin(() => {
-      pins.overrides.MOSI.set(undefined, false);
-      isOred = pins.MOSI.net.high;
-    });
-    if (isOred) this.end();
+    this.privacy.tryToBegin();
   }
 
   /** Makes the bus public instead, if a device needs the edges. */

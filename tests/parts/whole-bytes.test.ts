@@ -10,6 +10,10 @@ test.each([
   for (let seed = 1; seed <= 9; seed++) expect(traffic(seed, false, 150)).toEqual(traffic(seed, true, 150));
 });
 
+test('PINB shows the same whether or not anybody watches, while Timer2 and the SPI both drive MOSI', () => {
+  for (const seed of [126, 195]) expect(spiTraffic(seed, false, 150)).toEqual(spiTraffic(seed, true, 150));
+});
+
 function benchWith(pins: Record<string, string>, build) {
   const parts = [{ id: 'p', attributes: {}, definition: { type: 'own', pins: Object.keys(pins), build } }];
   const wires = Object.entries(pins).map(([pin, header]) => [
