@@ -85,7 +85,9 @@ export class Adc implements Peripheral {
     const { clock, isPowered } = clocks.feed('adc', config.powerBit);
     this.clock = clock;
     this.isPowered = isPowered;
-    this.inputs = new AdcInputs(kernel, config.inputs.map(pinout.net), pinout.net(config.referencePin));
+    this.inputs = new AdcInputs(kernel, config.inputs.map(pinout.net), pinout.net(config.referencePin), () =>
+      this.doubtSample(),
+    );
     this.state = domain.state({
       /** The cycle at which the prescaler was last reset. */
       prescalerOrigin: 0,
@@ -98,6 +100,8 @@ export class Adc implements Peripheral {
       /** ADMUX, as it was when the conversion began. */
       selection: 0,
       isHeld: false,
+      /** A sample may be taken early, to spare an alarm. It stands unless something changes before this cycle. */
+      isEarlyUntil: 0,
       held: emptySample(),
       /** Nobody can see the conversion end before the CPU wakes, so no alarm is set for it. */
       unobserved: false,
@@ -128,7 +132,9 @@ export class Adc implements Peripheral {
       onlyChanges: true,
       isPowered,
       afterWrite: () => {
-        if (clock.now < this.state.startCycle) this.state.selection = this.multiplexer.value;
+        if (clock.now >= this.state.startCycle) return;
+        this.state.selection = this.multiplexer.value;
+        this.doubtSample();
       },
     });
     defineInputDisable(io, config.DIDR, config.inputs.filter(pinout.has).map(pinout.pin));
@@ -199,6 +205,7 @@ export class Adc implements Peripheral {
     const { state, control } = this;
     if (!control.has(ADEN)) {
       state.warm = false;
+      state.isEarlyUntil = 0;
       control.set(ADSC, false);
       this.nextStep.cancel();
       return;
@@ -212,6 +219,7 @@ export class Adc implements Peripheral {
   private changeRate(oldDivider: number): void {
     const { state, divider } = this;
     if (divider === oldDivider) return;
+    this.doubtSample();
     const clocksDone = Math.floor((this.clock.now - state.startCycle) / oldDivider);
     state.startCycle = this.lastEdge - clocksDone * divider;
     this.schedule();
@@ -259,6 +267,18 @@ export class Adc implements Peripheral {
     state.selection = this.multiplexer.value;
     state.isHeld = false;
     this.control.set(ADSC, true);
+    // A trigger comes in the middle of another peripheral's work, which a look at the pins could upset.
+    const isEarly = timing === NORMAL && this.inputs.willTellOfChanges(state.selection);
+    state.isEarlyUntil = isEarly ? this.cycleAt(holdAt) : 0;
+    if (isEarly) this.hold();
+    else this.schedule();
+  }
+
+  private doubtSample(): void {
+    const { state } = this;
+    if (this.clock.now >= state.isEarlyUntil) return;
+    state.isEarlyUntil = 0;
+    state.isHeld = false;
     this.schedule();
   }
 

@@ -66,7 +66,7 @@ export class Port implements Peripheral {
     this.direction = io.define(DDR, {
       writable: mask,
       onlyChanges: true,
-      beforeWrite: () => this.catchUp(),
+      beforeWrite: (value, written) => this.catchUp((value ^ this.direction.value) & written & mask),
       afterWrite: (old) => this.changeDirections(old ^ this.direction.value),
     });
     this.output = io.define(PORT, {
@@ -87,9 +87,9 @@ export class Port implements Peripheral {
     this.input.stirAll();
   }
 
-  /** Brings any waveform on its pins up to now. */
-  catchUp(): void {
-    for (const { net } of this.pins) net.catchUp();
+  /** Brings any waveform on these pins up to now. */
+  catchUp(bits = this.allBits): void {
+    for (let left = bits; left !== 0; left &= left - 1) this.pins[lowestBit(left)].net.catchUp();
   }
 
   /** Whether changes of this pin's bit of PORT may reach it late. */
@@ -141,7 +141,7 @@ export class Port implements Peripheral {
 
   private changeDirections(changed: number): void {
     this.update(changed);
-    for (const pin of this.pins) if (changed & pin.mask) pin.directionChanged();
+    for (let left = changed; left !== 0; left &= left - 1) this.pins[lowestBit(left)].directionChanged();
   }
 
   private update(changed: number): void {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Strength } from '../../emulator/kernel/net.ts';
 import { chipBench } from '../support/chip-bench.ts';
 
 const [ADEN, ADSC, ADATE, ADIF, ADIE] = [0x80, 0x40, 0x20, 0x10, 0x08];
@@ -511,4 +512,61 @@ test('a snapshot holds a conversion and its sample', () => {
   const copy = chipBench();
   copy.uno.restore(chip.uno.snapshot());
   expect([ticksToFlag(copy), copy.read16('ADC')]).toEqual([10 * CLOCK, 204]);
+});
+
+describe('a channel that is converted again and again', () => {
+  /** From the write of ADSC: one ADC clock to the next edge, and one and a half more. */
+  const HOLD_AT = 2.5 * CLOCK;
+
+  function busyChip(selection = AVCC) {
+    const chip = warmChip();
+    chip.net('AREF').driver().drive(5, Strength.resistive);
+    for (let i = 0; i < 70; i++) convert(chip, selection);
+    chip.write('ADCSRA', ON | ADSC);
+    return chip;
+  }
+
+  test('takes one alarm a conversion', () => {
+    const chip = busyChip();
+    expect(chip.uno.kernel.scheduler.nextDue - chip.now).toBe(14 * CLOCK);
+  });
+
+  test.each([
+    [HOLD_AT - 1, 245],
+    [HOLD_AT, 204],
+  ])('with its voltage changed after %i cycles, reads %i', (cycles, result) => {
+    const chip = busyChip();
+    chip.wait(cycles);
+    chip.apply('PC0', 1.2);
+    expect(finish(chip)).toBe(result);
+  });
+
+  test('follows a change of AREF before the hold', () => {
+    const chip = busyChip(AREF);
+    chip.wait(HOLD_AT - 1);
+    chip.net('AREF').driver().drive(4, Strength.supply);
+    expect(finish(chip)).toBe(256);
+  });
+
+  test('follows a change of ADMUX before the conversion begins', () => {
+    const chip = busyChip();
+    chip.write('ADMUX', AVCC | 1);
+    expect(finish(chip)).toBe(409);
+  });
+
+  test('holds later if its clock slows first', () => {
+    const chip = busyChip();
+    chip.write('ADCSRA', ADEN | 7);
+    chip.wait(HOLD_AT + 1);
+    chip.apply('PC0', 2);
+    expect(finish(chip)).toBe(409);
+  });
+
+  test('does not go on after ADEN is cleared, whatever its voltage does', () => {
+    const chip = busyChip();
+    chip.write('ADCSRA', ADIF);
+    chip.apply('PC0', 2);
+    chip.wait(30 * CLOCK);
+    expect(chip.read('ADCSRA')).toBe(0);
+  });
 });
