@@ -21,6 +21,9 @@ export const WORKLOADS = {
   transfers: { lastLine: 'done 20' },
   softserial: { lastLine: 'done 26191' },
   tasks: { lastLine: 'done 1297711112' },
+  scanning: { lastLine: 'done 0' },
+  listening: { lastLine: 'done 1000' },
+  stepping: { lastLine: 'done 600000' },
 };
 
 /** Each has a diagram.json, and halts after the same board time with or without its parts. */
