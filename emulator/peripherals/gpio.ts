@@ -152,6 +152,9 @@ export class Port implements Peripheral {
   }
 }
 
+/** The chip's pins on each net. */
+const pinsOn = new WeakMap<Net, Pin[]>();
+
 /** One pin, as the other peripherals see it. */
 export class Pin {
   private readonly state;
@@ -172,6 +175,7 @@ export class Pin {
     this.driver = net.driver();
     this.scheduler = mcu.kernel.scheduler;
     net.onLagReview(() => port.defer(this, net.mayLag(this.driver)));
+    pinsOn.set(net, [...(pinsOn.get(net) ?? []), this]);
   }
 
   /** Its bit of DDR. */
@@ -214,8 +218,9 @@ export class Pin {
     this.directionListeners.push(listener);
   }
 
+  /** Its own, or that of a pin that is wired to it. */
   beforePullUpChange(listener: () => void): void {
-    this.port.beforePullUpChange(this.mask, listener);
+    for (const { port, mask } of pinsOn.get(this.net) ?? []) port.beforePullUpChange(mask, listener);
   }
 
   /** An alternate function. Give a waveform if its level moves by itself. */

@@ -107,3 +107,26 @@ test("a device in another SPI mode, selected just before a byte's last edge, tak
   chip.wait(byteCycles);
   expect(transfer.mock.calls).toEqual([[0x80, 0]]);
 });
+
+/** What the firmware sees of a START that follows another, on a bus with no device. */
+function secondStart(wire: string[], watched: boolean, cycles: number, upset = (_chip) => {}) {
+  const wires = [wire.map((pin) => ['uno', pin])];
+  const chip = chipBench({ wiring: wiringOf({ boardId: 'uno', parts: [], wires }) });
+  if (watched) chip.edges('PC5');
+  for (const command of [0xa4, 0x94]) {
+    chip.write('TWCR', command);
+    chip.wait(40);
+  }
+  chip.write('TWCR', 0xa4);
+  chip.wait(cycles);
+  upset(chip);
+  return [chip.read('PINC'), chip.read('TWSR')];
+}
+
+test.each(['A4', 'A5'])('the pull-up of a pin that is wired to %s does not reach back in time', (line) => {
+  const seen = (watched: boolean) =>
+    Array.from({ length: 20 }, (_, cycles) =>
+      secondStart([line, '2'], watched, cycles, (chip) => chip.write('PORTD', 0x04)),
+    );
+  expect(seen(false)).toEqual(seen(true));
+});
