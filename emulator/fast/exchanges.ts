@@ -57,9 +57,13 @@ export class Exchanges {
     }
     cpu.scheduler.now = this.timeOf(Word.lastByteCycle);
     cpu.io.write(dataAddress, words[Word.lastByte], 0xff);
-    cpu.catchUp(0);
-    if (stage >= Stage.flagRead) cpu.io.read(statusAddress);
+    // These reads came before any other alarm that is due by now.
+    if (stage >= Stage.flagRead) {
+      cpu.scheduler.runUntil(cpu.scheduler.now + words[Word.exchangeCycles] * cpu.clock.ticksPerCycle);
+      cpu.io.read(statusAddress);
+    }
     if (stage === Stage.replyRead) cpu.io.read(dataAddress);
+    cpu.catchUp(0);
   }
 
   private timeOf(lowCycle: Word): number {

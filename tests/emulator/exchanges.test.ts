@@ -1,9 +1,11 @@
 // A region sends SPI bytes by itself. Here a run of them ends in each way that hands the bus back to the peripheral.
 import { expect, test } from 'vitest';
+import { wiringOf } from '../../emulator/circuits.ts';
 import { interpreter } from '../../emulator/index.ts';
 import { eagerEngine, lockstep } from '../support/lockstep.ts';
 import {
   DDRB,
+  DDRD,
   inc,
   input,
   Label,
@@ -17,6 +19,7 @@ import {
   SPDR,
   SPSR,
   sbrs,
+  TIMERS,
 } from '../support/machine-code.ts';
 import { RandomLoops } from '../support/random-loops.ts';
 
@@ -61,5 +64,19 @@ test.each(Object.entries(ENDINGS))('the engines agree on SPI bytes that end in %
   const engine = eagerEngine();
   const board = { flash, watchedPins: [] };
   lockstep({ ...board, engine }, { ...board, engine: interpreter }, { cycles: 50_000 });
+  expect(engine.work.exchangeRuns).toBeGreaterThan(20);
+});
+
+test('a mode fault just after a reply has been read leaves its flag set', () => {
+  const w = new RandomLoops(0);
+  const [TIMER0] = TIMERS;
+  // Timer0 gives SS, which is an input, a short low pulse in every period.
+  const start = [poke(DDRB, 0x28), poke(DDRD, 0x40), poke(TIMER0.OCRA, 253), poke(TIMER0.TCCRA, 0x83)];
+  const byte = [send, w.noteRead(SPSR), w.repeat(1, 12, []), w.noteRead(SPSR), w.noteRead(SPDR), pause(20)];
+  const flash = w.finish([start, poke(TIMER0.TCCRB, 2)], [poke(SPCR, MASTER), byte]);
+  const wires = [['10', '6'].map((pin) => ['uno', pin])];
+  const engine = eagerEngine();
+  const board = { flash, watchedPins: [], wiring: wiringOf({ boardId: 'uno', parts: [], wires }) };
+  lockstep({ ...board, engine }, { ...board, engine: interpreter }, { cycles: 200_000 });
   expect(engine.work.exchangeRuns).toBeGreaterThan(20);
 });
