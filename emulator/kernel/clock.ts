@@ -117,4 +117,8 @@ class ClockAlarm implements Alarm {
   cancel(): void {
     this.set(NEVER);
   }
+
+  wouldHaveRung(dueCycle: number): boolean {
+    return this.alarm.wouldHaveRung(this.clock.timeOf(dueCycle));
+  }
 }

@@ -85,6 +85,10 @@ export class Net {
     return this.patientListeners.length > 0;
   }
 
+  get hasWaveform(): boolean {
+    return this.waveforms.length > 0;
+  }
+
   /** A waveform may change its level with no alarm, and so with no stir. */
   get movesUnseen(): boolean {
     const { waveforms } = this;

@@ -6,9 +6,12 @@ export interface Alarm {
   /** Replaces any earlier setting. A time in the past means now, and Infinity cancels. */
   set(due: number): void;
   cancel(): void;
+  /** Whether it would have rung by now, had it been set for this time in advance. */
+  wouldHaveRung(due: number): boolean;
 }
 
 export const NEVER = Number.POSITIVE_INFINITY;
+const LAST_RANK = 0x3fff_ffff;
 
 class Entry implements Alarm {
   due = NEVER;
@@ -28,6 +31,11 @@ class Entry implements Alarm {
   cancel(): void {
     this.set(NEVER);
   }
+
+  wouldHaveRung(due: number): boolean {
+    const { now, rankReached } = this.scheduler;
+    return due < now || (due === now && this.rank <= rankReached);
+  }
 }
 
 /** Board time, in ticks of the crystal since power-on. Alarms of one tick ring in the order of their making. */
@@ -38,6 +46,8 @@ export class Scheduler {
   isRinging = false;
   /** How many alarms have rung, in 30 bits. It is no part of the board's state. */
   rings = 0;
+  /** How far the alarms of this tick have got. */
+  rankReached = LAST_RANK;
 
   private readonly entries: Entry[] = [];
   /** Only a few are ever set at once, so a sorted list beats a heap. */
@@ -62,12 +72,14 @@ export class Scheduler {
       this.first = entry.later;
       this.nextDue = this.first === undefined ? NEVER : this.first.due;
       entry.due = NEVER;
+      if (due > this.now || entry.rank > this.rankReached) this.rankReached = entry.rank;
       this.now = due;
       this.rings = (this.rings + 1) & 0x3fff_ffff;
       this.isRinging = true;
       entry.ring(due);
       this.isRinging = false;
     }
+    this.rankReached = LAST_RANK;
     if (time > this.now) this.now = time;
   }
 

@@ -65,7 +65,8 @@ export class AdcInputs {
   willTellOfChanges(selection: number): boolean {
     const { conversions, watches, nets } = this;
     const channel = selection & MUX;
-    if (channel >= nets.length) return false;
+    // A look at a waveform finds an edge of this very tick, of which a watch may not have heard yet.
+    if (channel >= nets.length || nets[channel].hasWaveform || this.aref.hasWaveform) return false;
     if (conversions[channel] === CONVERSIONS_BEFORE_WATCHING) return true;
     if (++conversions[channel] < CONVERSIONS_BEFORE_WATCHING) return false;
     watches[channel].enable(true);

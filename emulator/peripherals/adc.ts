@@ -100,8 +100,8 @@ export class Adc implements Peripheral {
       /** ADMUX, as it was when the conversion began. */
       selection: 0,
       isHeld: false,
-      /** A sample may be taken early, to spare an alarm. It stands unless something changes before this cycle. */
-      isEarlyUntil: 0,
+      /** A sample may be taken early, to spare an alarm. It stands unless something changes before that would ring. */
+      sparedAlarmCycle: 0,
       held: emptySample(),
       /** Nobody can see the conversion end before the CPU wakes, so no alarm is set for it. */
       unobserved: false,
@@ -205,7 +205,7 @@ export class Adc implements Peripheral {
     const { state, control } = this;
     if (!control.has(ADEN)) {
       state.warm = false;
-      state.isEarlyUntil = 0;
+      state.sparedAlarmCycle = 0;
       control.set(ADSC, false);
       this.nextStep.cancel();
       return;
@@ -269,15 +269,15 @@ export class Adc implements Peripheral {
     this.control.set(ADSC, true);
     // A trigger comes in the middle of another peripheral's work, which a look at the pins could upset.
     const isEarly = timing === NORMAL && this.inputs.willTellOfChanges(state.selection);
-    state.isEarlyUntil = isEarly ? this.cycleAt(holdAt) : 0;
+    state.sparedAlarmCycle = isEarly ? this.cycleAt(holdAt) : 0;
     if (isEarly) this.hold();
     else this.schedule();
   }
 
   private doubtSample(): void {
     const { state } = this;
-    if (this.clock.now >= state.isEarlyUntil) return;
-    state.isEarlyUntil = 0;
+    if (this.nextStep.wouldHaveRung(state.sparedAlarmCycle)) return;
+    state.sparedAlarmCycle = 0;
     state.isHeld = false;
     this.schedule();
   }

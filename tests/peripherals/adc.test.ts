@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { wiringOf } from '../../emulator/circuits.ts';
 import { Strength } from '../../emulator/kernel/net.ts';
 import { chipBench } from '../support/chip-bench.ts';
 
@@ -539,6 +540,38 @@ describe('a channel that is converted again and again', () => {
     chip.wait(cycles);
     chip.apply('PC0', 1.2);
     expect(finish(chip)).toBe(result);
+  });
+
+  test('follows a change that a timer brings about in the cycle of the hold', () => {
+    const chip = busyChip();
+    chip.net('PB1').watch(() => chip.apply('PC0', 1.2));
+    const edges = chip.edges('PB1');
+    const holdTime = chip.now + HOLD_AT;
+    chip.write('DDRB', 0x02);
+    chip.write16('OCR1A', HOLD_AT - 1);
+    chip.write('TCCR1A', 0x40);
+    chip.write('TCCR1B', 1);
+    expect(finish(chip)).toBe(245);
+    expect(edges.at(-1)).toEqual([holdTime, 1]);
+  });
+
+  test('samples the serial input as a channel that is converted once does', () => {
+    const wires = [['A0', '0'].map((pin) => ['uno', pin])];
+    const resultsAfter = (conversions: number) =>
+      Array.from({ length: 48 }, (_, delay) => {
+        const chip = chipBench({ wiring: wiringOf({ boardId: 'uno', parts: [], wires }) });
+        chip.write('ADCSRA', ON);
+        for (let i = 0; i < conversions; i++) convert(chip, AVCC);
+
+        chip.write('UCSR0B', 0x10);
+        chip.uno.serial.put(Uint8Array.of(0));
+        // The stop bit rises about 150 cycles from now.
+        chip.wait(100 + delay);
+        chip.write('ADCSRA', ADIF);
+        chip.write('ADCSRA', ADEN | ADSC);
+        return finish(chip);
+      });
+    expect(resultsAfter(70)).toEqual(resultsAfter(1));
   });
 
   test('follows a change of AREF before the hold', () => {
