@@ -60,7 +60,6 @@ export class Privacy {
     private readonly data: Net,
     private readonly devices: BusDevice[],
     private readonly onDisturbed: () => void,
-    private readonly wasReset: () => boolean,
   ) {
     const { kernel } = clock.circuit;
     this.state = kernel.keep({ on: false });
@@ -100,9 +99,9 @@ export class Privacy {
     if (this.isListening) return;
     this.isListening = true;
     for (const net of [this.clock, this.data]) {
-      // The devices must be on the nets before a reset moves them.
+      // A reset, or a peripheral that takes a pin on a line, comes with no `catchUp`.
       net.onRewiring(() => {
-        if (this.state.on && this.wasReset()) this.onDisturbed();
+        if (this.state.on) this.onDisturbed();
       });
       // A timer's output may come onto a line with no `catchUp`.
       net.onStir(() => {

@@ -29,7 +29,7 @@ export class PrivateSpi {
   ) {
     this.kernel = pins.SCK.net.circuit.kernel;
     this.devices = spiTargetsOn(pins.SCK.net);
-    this.privacy = new Privacy(pins.SCK.net, pins.MOSI.net, this.devices, onDisturbed, () => this.wasReset);
+    this.privacy = new Privacy(pins.SCK.net, pins.MOSI.net, this.devices, onDisturbed);
     this.state = this.kernel.keep({
       /** MOSI's bits from bit 7 down, and in bit 8 its level before them. */
       levels: 0,

@@ -108,13 +108,7 @@ export class TwiLines {
     this.sda = new Line(pins.SDA, waveform, changed);
     this.scl = new Line(pins.SCL, waveform, changed);
     this.devices = i2cTargetsOn(net);
-    this.privacy = new Privacy(
-      net,
-      pins.SDA.net,
-      this.devices,
-      () => waveform.catchUp(),
-      () => !this.scl.isEnabled,
-    );
+    this.privacy = new Privacy(net, pins.SDA.net, this.devices, () => waveform.catchUp());
   }
 
   get isPrivate(): boolean {

@@ -130,3 +130,17 @@ test.each(['A4', 'A5'])('the pull-up of a pin that is wired to %s does not reach
     );
   expect(seen(false)).toEqual(seen(true));
 });
+
+test('an I2C bus with no device is held up by a wired pin that the SPI lets go of', () => {
+  const wires = [['A5', '11'].map((pin) => ['uno', pin])];
+  const chip = chipBench({ wiring: wiringOf({ boardId: 'uno', parts: [], wires }) });
+  // A slave keeps MOSI an input, whatever DDRB says.
+  chip.write('SPCR', 0x40);
+  chip.write('DDRB', 0x08);
+  chip.write('TWCR', 0xa4);
+  chip.wait(40);
+  chip.write('SPCR', 0);
+  chip.write('TWCR', 0x84);
+  chip.wait(400);
+  expect(chip.bit('TWCR', 7)).toBe(0);
+});
