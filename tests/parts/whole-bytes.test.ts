@@ -144,3 +144,9 @@ test('an I2C bus with no device is held up by a wired pin that the SPI lets go o
   chip.wait(400);
   expect(chip.bit('TWCR', 7)).toBe(0);
 });
+
+test('a START fares the same, watched or not, with SDA wired to SCL', () => {
+  const seen = (watched: boolean) =>
+    Array.from({ length: 20 }, (_, cycles) => secondStart(['A4', 'A5'], watched, cycles));
+  expect(seen(false)).toEqual(seen(true));
+});
