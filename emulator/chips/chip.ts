@@ -11,8 +11,9 @@ import { Comparator } from '../peripherals/comparator.ts';
 import { Eeprom } from '../peripherals/eeprom.ts';
 import { ExternalInterrupts } from '../peripherals/external-interrupts.ts';
 import { type Fuses, resetAddress } from '../peripherals/fuses.ts';
-import { type Pin, Port } from '../peripherals/gpio.ts';
+import { Port } from '../peripherals/gpio.ts';
 import type { Mcu, Peripheral, Pinout } from '../peripherals/mcu.ts';
+import type { Pin } from '../peripherals/pin.ts';
 import { PinChangeInterrupts } from '../peripherals/pin-change-interrupts.ts';
 import { Prescalers } from '../peripherals/prescalers.ts';
 import { Spi } from '../peripherals/spi.ts';
@@ -51,6 +52,7 @@ export class Chip {
   private readonly kernel: Kernel;
   private readonly domain: ResetDomain;
   private readonly watchdog: Watchdog;
+  private readonly ports: Port[];
   /** Those with more to do at a reset. The others live in the registers, alarms and pins that they have made. */
   private readonly peripherals: Peripheral[];
   private readonly state;
@@ -86,7 +88,7 @@ export class Chip {
     });
 
     const pins = new Map<string, Pin>();
-    const ports = description.ports.map((config) => {
+    this.ports = description.ports.map((config) => {
       const port = new Port(mcu, config, config.pins.map(netOf));
       for (const [bit, name] of config.pins.entries()) pins.set(name, port.pins[bit]);
       return port;
@@ -96,9 +98,7 @@ export class Chip {
       has: (name) => pins.has(name),
       net: netOf,
     };
-    const clocks = new ClockSystem(mcu, description.clocks, () => {
-      for (const port of ports) port.catchUp();
-    });
+    const clocks = new ClockSystem(mcu, description.clocks, () => this.catchUpPins());
 
     clocks.onSleep((mode) => {
       if (mode) this.sleepRecord.lastMode = mode.name;
@@ -124,7 +124,16 @@ export class Chip {
       this.state.watchdogExpired = true;
       cpu.stopRequested = true;
     });
-    this.peripherals = [clocks, ...ports, ...timers, this.usart, adc, comparator, this.eeprom, this.watchdog];
+    this.peripherals = [
+      clocks,
+      ...this.ports,
+      ...timers,
+      this.usart,
+      adc,
+      comparator,
+      this.eeprom,
+      this.watchdog,
+    ];
   }
 
   /** The firmware will never run or print again: it is stuck, and the watchdog will not rescue it. */
@@ -156,6 +165,7 @@ export class Chip {
     const flags = cpu.data[description.MCUSR] | cause;
     if (cause === ResetCause.watchdog) this.restarts.noteWatchdog();
     else this.restarts.forget();
+    this.catchUpPins();
     circuit.hold();
     this.domain.reset();
     cpu.restart(this.startAddress / 2);
@@ -204,6 +214,10 @@ export class Chip {
       else if (!wasHalted && this.halted) return 'halt';
       else this.idle(cpu.cyclesUntil(untilTime));
     }
+  }
+
+  private catchUpPins(): void {
+    for (const port of this.ports) port.catchUp();
   }
 
   private idle(cycles: number): void {

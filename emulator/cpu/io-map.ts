@@ -210,7 +210,7 @@ export class IoMap {
     this.urgentBits[address] = (this.slots[address].hearsEveryWrite ? EVERY_WRITE : 0) | (0xff & ~bits);
   }
 
-  /** What never changes about an address below SRAM. */
+  /** What has been defined for an address below SRAM. It never changes once the chip is built. */
   rules(address: number): Readonly<Slot> {
     return this.slots[address];
   }

@@ -163,7 +163,7 @@ export class Access {
     };
     const read = (): void =>
       list.when(memory(Cell.plainReads, address), () => list.set(into, memory(0, address)), call);
-    // The short cuts are never in the stepper, where a loop that polls a timer would then look idle.
+    // The stepper's addresses are not numbers. It has no short cuts, or a loop that polls a timer would look idle.
     if (typeof address !== 'number') read();
     else if (io.rules(address).climb) this.followClimb(address, into, call);
     else if (address === io.exchange?.statusAddress) readStatus(list, io.exchange, into, read);
@@ -221,7 +221,7 @@ export class Access {
     const { list } = this;
     const value = list.remember(op(memory(0, address), '^', changed));
     list.store(0, address, value);
-    this.show(address, changed);
+    this.showChange(address, changed);
     list.store(Cell.deferred, used, NOW, 4);
     list.store(
       Cell.deferred + 4,
@@ -233,13 +233,14 @@ export class Access {
   }
 
   /** Copies the change to the register that shows it, or else makes that one stale. */
-  private show(address: Value, changed: Value): void {
+  private showChange(address: Value, changed: Value): void {
     const { list, cpu } = this;
     const { next } = list.instruction;
     const shownAt =
       typeof address === 'number'
         ? cpu.io.rules(address).shownAt
         : memory(Cell.shownAt, op(address, '<<', 1), 2);
+    // A read in the very next cycle must still find the old value. The stepper cannot tell what comes next.
     const isTooSoon = typeof next !== 'number' || readsIoAtOnce(cpu.progMem[next]);
     list.when(
       isTooSoon ? 1 : op(changed, '&', op(memory(Cell.copiedBits, shownAt), '^', 0xff)),

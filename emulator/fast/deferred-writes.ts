@@ -4,6 +4,7 @@ import { Cell, DEFERRED_BYTES, DEFERRED_WRITE_BYTES } from './layout.ts';
 
 const addressIn = (write: number): number => write >> 16;
 const valueIn = (write: number): number => (write >> 8) & 0xff;
+
 /** The writes that WebAssembly has stored without telling their handlers: see `Register.deferChanges`. */
 export class DeferredWrites {
   private readonly log: Int32Array;

@@ -48,13 +48,12 @@ export const spiTargetsOn = listsByClock<SpiTarget>();
  * master must be a moving waveform on both, so that whoever looks at one, or drives one, makes the bus public.
  */
 export class Privacy {
-  /** The devices outlive a reset of the chip, and so this does too. */
   readonly state;
 
   private readonly disturbed: Alarm;
   private isListening = false;
 
-  /** `onDisturbed` must lead to `end`. The master must hold `clock` as an output, so that a reset lets go of it. */
+  /** `onDisturbed` must lead to `end`. */
   constructor(
     private readonly clock: Net,
     private readonly data: Net,
@@ -99,7 +98,7 @@ export class Privacy {
     if (this.isListening) return;
     this.isListening = true;
     for (const net of [this.clock, this.data]) {
-      // A reset, or a peripheral that takes a pin on a line, comes with no `catchUp`.
+      // A peripheral may take a pin on a line with no `catchUp`.
       net.onRewiring(() => {
         if (this.state.on) this.onDisturbed();
       });

@@ -33,6 +33,7 @@ const PIN_CHANNEL = 0x07;
 
 const LEFT_ADJUST_SHIFT = 6;
 const TRIGGER_DELAY_CYCLES = 3;
+const LONG_AGO = -1;
 
 /** In ADC clocks from the start of a conversion. */
 interface Timing {
@@ -101,7 +102,7 @@ export class Adc implements Peripheral {
       selection: 0,
       isHeld: false,
       /** A sample may be taken early, to spare an alarm. It stands unless something changes before that would ring. */
-      sparedAlarmCycle: 0,
+      sparedAlarmCycle: LONG_AGO,
       held: emptySample(),
       /** Nobody can see the conversion end before the CPU wakes, so no alarm is set for it. */
       unobserved: false,
@@ -205,7 +206,7 @@ export class Adc implements Peripheral {
     const { state, control } = this;
     if (!control.has(ADEN)) {
       state.warm = false;
-      state.sparedAlarmCycle = 0;
+      state.sparedAlarmCycle = LONG_AGO;
       control.set(ADSC, false);
       this.nextStep.cancel();
       return;
@@ -269,7 +270,7 @@ export class Adc implements Peripheral {
     this.control.set(ADSC, true);
     // A trigger comes in the middle of another peripheral's work, which a look at the pins could upset.
     const isEarly = timing === NORMAL && this.inputs.willTellOfChanges(state.selection);
-    state.sparedAlarmCycle = isEarly ? this.cycleAt(holdAt) : 0;
+    state.sparedAlarmCycle = isEarly ? this.cycleAt(holdAt) : LONG_AGO;
     if (isEarly) this.hold();
     else this.schedule();
   }
@@ -277,7 +278,7 @@ export class Adc implements Peripheral {
   private doubtSample(): void {
     const { state } = this;
     if (this.nextStep.wouldHaveRung(state.sparedAlarmCycle)) return;
-    state.sparedAlarmCycle = 0;
+    state.sparedAlarmCycle = LONG_AGO;
     state.isHeld = false;
     this.schedule();
   }

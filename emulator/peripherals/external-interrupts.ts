@@ -3,8 +3,8 @@ import type { InterruptFlag } from '../cpu/interrupts.ts';
 import type { Register } from '../cpu/io-map.ts';
 import type { Watch } from '../kernel/net.ts';
 import type { ClockSystem } from './clock.ts';
-import type { Pin } from './gpio.ts';
 import type { Mcu, Pinout } from './mcu.ts';
+import type { Pin } from './pin.ts';
 import { onInputClamp, Synchroniser } from './synchroniser.ts';
 
 /** The values of a line's two ISC bits. */

@@ -1,5 +1,5 @@
 import type { IoMap } from '../cpu/io-map.ts';
-import type { Pin } from './gpio.ts';
+import type { Pin } from './pin.ts';
 
 /** DIDR0 or DIDR1: each bit turns off the digital input buffer of one of `pins`. */
 export function defineInputDisable(io: IoMap, address: number, pins: Pin[]): void {

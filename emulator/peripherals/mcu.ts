@@ -4,7 +4,7 @@ import type { IoMap } from '../cpu/io-map.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { Net } from '../kernel/net.ts';
 import type { ResetDomain } from '../kernel/reset-domain.ts';
-import type { Pin } from './gpio.ts';
+import type { Pin } from './pin.ts';
 
 /** What every peripheral is built on. */
 export interface Mcu {

@@ -2,8 +2,8 @@
 import type { InterruptFlag } from '../cpu/interrupts.ts';
 import type { Register } from '../cpu/io-map.ts';
 import type { ClockSystem } from './clock.ts';
-import type { Pin } from './gpio.ts';
 import type { Mcu, Pinout } from './mcu.ts';
+import type { Pin } from './pin.ts';
 import { onInputClamp, Synchroniser } from './synchroniser.ts';
 
 /** The datasheet gives no number, only a timing diagram. Here the flag rises two cycles after PIN shows the change. */

@@ -2,8 +2,8 @@
 import type { Register } from '../cpu/io-map.ts';
 import type { Watch } from '../kernel/net.ts';
 import type { Alarm } from '../kernel/scheduler.ts';
-import type { Pin } from './gpio.ts';
 import type { Mcu } from './mcu.ts';
+import type { Pin } from './pin.ts';
 
 /** An alarm for a waveform's next edge costs about as much as working out its level this often. */
 const READS_OF_POLLING = 8;

@@ -1,6 +1,6 @@
 import type { Waveform } from '../kernel/net.ts';
-import type { Override, Pin } from './gpio.ts';
 import type { Pinout } from './mcu.ts';
+import type { Override, Pin } from './pin.ts';
 
 export type PinName = 'SS' | 'MOSI' | 'MISO' | 'SCK';
 export type Role = 'off' | 'master' | 'slave' | 'selectedSlave';

@@ -2,7 +2,7 @@
 import { Privacy, type SpiTarget, spiTargetsOn } from '../kernel/bus-devices.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { Strength } from '../kernel/net.ts';
-import type { Pin } from './gpio.ts';
+import type { Pin } from './pin.ts';
 import type { SpiPins } from './spi-pins.ts';
 
 export const EDGES_PER_BYTE = 16;
@@ -16,7 +16,7 @@ function isOnlyDriver(pin: Pin): boolean {
 }
 
 export class PrivateSpi {
-  /** The latest byte. It outlives a reset, since the devices may have yet to hear of it. */
+  /** The latest byte. */
   private readonly state;
   private readonly kernel: Kernel;
   private readonly devices: SpiTarget[];
@@ -103,7 +103,6 @@ export class PrivateSpi {
   end(): void {
     const { SCK, MOSI } = this.pins.overrides;
     const { startTime, edgeTicks, previousEndTime, idlesHigh } = this.state;
-    const { wasReset } = this;
     const ticks = this.kernel.now - startTime;
     const edges = ticks >= EDGES_PER_BYTE * edgeTicks ? EDGES_PER_BYTE : Math.floor(ticks / edgeTicks);
     const time = startTime + edges * edgeTicks;
@@ -112,22 +111,11 @@ export class PrivateSpi {
     // The devices must hear a change of this very moment, which may yet race with a sample.
     const dataMovesNow = dataMoves && time === this.kernel.now;
     this.privacy.end(() => {
-      if (wasReset) for (const override of [SCK, MOSI]) override.set(true, false);
       SCK.edge(idlesHigh !== (edges % 2 === 1), edges > 0 ? time : previousEndTime);
       MOSI.edge(dataHigh !== dataMovesNow, dataMoves && !dataMovesNow ? time : 0);
     });
     if (dataMovesNow) MOSI.edge(dataHigh, time);
     this.deliver(edges);
-    if (!wasReset) return;
-    const { circuit } = this.pins.SCK.net;
-    circuit.hold();
-    MOSI.release();
-    SCK.release();
-    circuit.release();
-  }
-
-  private get wasReset(): boolean {
-    return this.pins.overrides.SCK.state.level === undefined;
   }
 
   private dataHighAfter(edges: number): boolean {

@@ -2,8 +2,8 @@
 import type { Clock } from '../kernel/clock.ts';
 import type { Watch } from '../kernel/net.ts';
 import { type Alarm, NEVER } from '../kernel/scheduler.ts';
-import type { Pin } from './gpio.ts';
 import type { Mcu } from './mcu.ts';
+import type { Pin } from './pin.ts';
 
 /** The datasheet gives 2.5 to 3.5, by where in a cycle the edge falls. */
 const DELAY_CYCLES = 3;

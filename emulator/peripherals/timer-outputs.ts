@@ -2,8 +2,8 @@
 import type { Circuit } from '../kernel/circuit.ts';
 import type { Clock } from '../kernel/clock.ts';
 import type { Waveform } from '../kernel/net.ts';
-import type { Override, Pin } from './gpio.ts';
 import type { Mcu } from './mcu.ts';
+import type { Override, Pin } from './pin.ts';
 import { type Counter, OUTPUT_EDGES, outputEdge } from './timer-counter.ts';
 import { Action } from './timer-modes.ts';
 

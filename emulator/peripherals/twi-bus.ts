@@ -2,8 +2,8 @@
 import type { Clock } from '../kernel/clock.ts';
 import type { Waveform } from '../kernel/net.ts';
 import { type Alarm, NEVER } from '../kernel/scheduler.ts';
-import type { Pin } from './gpio.ts';
 import type { Mcu } from './mcu.ts';
+import type { Pin } from './pin.ts';
 import { MOST_PULSES_SKIPPED, TwiLines } from './twi-lines.ts';
 
 /** A packet is a byte and its acknowledge bit. */
@@ -34,7 +34,8 @@ type Job = 'none' | 'start' | 'repeatedStart' | 'holdStart' | 'packet' | 'stop' 
  * then played onto the nets late, each with its own time, so stretching and arbitration work as when it is watched.
  * A device that drives a line without watching it must therefore call `Net.catchUp` first.
  *
- * With devices on a private bus (see `Privacy`) a packet has two alarms: one for its byte, and one for its end.
+ * With devices on a private bus (see `Privacy`) a packet has two alarms: one for its byte, and one for its end. With
+ * none, a START, a packet and a STOP have one each.
  */
 export class TwiBus implements Waveform {
   private readonly state;
@@ -79,7 +80,7 @@ export class TwiBus implements Waveform {
   catchUp(): void {
     this.playDueSteps();
     if (!this.lines.isPrivate) return;
-    if (this.state.enabled) this.endSkipping();
+    this.endSkipping();
     this.lines.makePublic();
     this.schedule();
   }

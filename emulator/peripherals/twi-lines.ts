@@ -2,7 +2,7 @@
 import { type I2cTarget, i2cTargetsOn, Privacy } from '../kernel/bus-devices.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { Strength, type Watch, type Waveform } from '../kernel/net.ts';
-import type { Override, Pin } from './gpio.ts';
+import type { Override, Pin } from './pin.ts';
 
 const DATA_BITS = 8;
 /** A device acts on a byte as its last pulse ends, so that one is never skipped. */
@@ -50,10 +50,6 @@ class Line {
     return this.high && this.pin.net.own.strength < Strength.output;
   }
 
-  get isEnabled(): boolean {
-    return this.override.state.level !== undefined;
-  }
-
   enable(on: boolean): void {
     if (on) this.override.set(false, false);
     else this.override.release();
@@ -86,7 +82,7 @@ class Line {
 
 /** On a private bus (see `Privacy`) stand-ins take the place of the nets, and the devices are called directly. */
 export class TwiLines {
-  /** The byte whose pulses are being skipped. It outlives a reset, since the devices have yet to hear of them. */
+  /** The byte whose pulses are being skipped. */
   private readonly state;
   private readonly kernel: Kernel;
   private readonly sda: Line;
@@ -200,16 +196,13 @@ export class TwiLines {
   makePublic(): void {
     const { sda, scl } = this;
     if (!this.isPrivate) return;
-    const wasReset = !scl.isEnabled;
     if (this.isSkipping) this.endSkipping();
     this.privacy.end(() => {
-      if (wasReset) scl.pin.update();
       sda.showStandIn();
       scl.showStandIn();
     });
     sda.pull(sda.standIn.isPulled, this.kernel.now);
-    if (wasReset) this.enable(false);
-    else for (const { watch } of [sda, scl]) watch.enable(true);
+    for (const { watch } of [sda, scl]) watch.enable(true);
   }
 
   /**

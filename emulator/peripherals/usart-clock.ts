@@ -1,7 +1,7 @@
 import type { Clock } from '../kernel/clock.ts';
 import type { ResetDomain } from '../kernel/reset-domain.ts';
 import { type Alarm, NEVER } from '../kernel/scheduler.ts';
-import type { Pin } from './gpio.ts';
+import type { Pin } from './pin.ts';
 import type { Format } from './usart-frame.ts';
 import { BitWaveform } from './usart-waveform.ts';
 

@@ -3,7 +3,7 @@ import type { Circuit } from '../kernel/circuit.ts';
 import type { Clock } from '../kernel/clock.ts';
 import type { ResetDomain } from '../kernel/reset-domain.ts';
 import type { Alarm } from '../kernel/scheduler.ts';
-import type { Pin } from './gpio.ts';
+import type { Pin } from './pin.ts';
 import type { UsartClock } from './usart-clock.ts';
 import { type Format, frameBits, isHigh, levelsOf, type Mode, truncate } from './usart-frame.ts';
 import { BitWaveform } from './usart-waveform.ts';
