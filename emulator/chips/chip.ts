@@ -93,6 +93,9 @@ export class Chip {
       for (const [bit, name] of config.pins.entries()) pins.set(name, port.pins[bit]);
       return port;
     });
+    // A pin that is wired to another must make its edges on time, since the other may drive the net too.
+    const nets = [...pins.values()].map(({ net }) => net);
+    for (const [index, net] of nets.entries()) if (nets.indexOf(net) < index) net.watch(() => {});
     const pinout: Pinout = {
       pin: (name) => pins.get(name) as Pin,
       has: (name) => pins.has(name),

@@ -71,7 +71,7 @@ export class Privacy {
   /** For when no edge is on its way to a watcher. `park` sets the nets as they are to lie, unheard. */
   tryToBegin(park?: () => void): boolean {
     const { clock, data, devices } = this;
-    if (clock === data || !devices.every((device) => device.isPowered && device.data === data)) return false;
+    if (!devices.every((device) => device.isPowered && device.data === data)) return false;
     for (const device of devices) device.useNets(false);
     if ([clock, data].some((net) => net.isHeard || net.movesUnseen)) {
       for (const device of devices) device.useNets(true);

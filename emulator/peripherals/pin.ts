@@ -18,9 +18,6 @@ export const PUD = 0x10;
 /** The middle of the datasheet's 20 to 50 kΩ. */
 const PULL_UP_OHMS = 35_000;
 
-/** The chip's pins on each net. */
-const pinsOn = new WeakMap<Net, Pin[]>();
-
 /** One pin, as the other peripherals see it. */
 export class Pin {
   private readonly state;
@@ -41,7 +38,6 @@ export class Pin {
     this.driver = net.driver();
     this.scheduler = mcu.kernel.scheduler;
     net.onLagReview(() => port.defer(this, net.mayLag(this.driver)));
-    pinsOn.set(net, [...(pinsOn.get(net) ?? []), this]);
   }
 
   /** Its bit of DDR. */
@@ -84,9 +80,8 @@ export class Pin {
     this.directionListeners.push(listener);
   }
 
-  /** Its own, or that of a pin that is wired to it. */
   beforePullUpChange(listener: () => void): void {
-    for (const { port, mask } of pinsOn.get(this.net) ?? []) port.beforePullUpChange(mask, listener);
+    this.port.beforePullUpChange(this.mask, listener);
   }
 
   /** An alternate function. Give a waveform if its level moves by itself. */
