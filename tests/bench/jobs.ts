@@ -6,8 +6,8 @@ import { timeInTurns } from './turns.ts';
 import { WORKLOADS } from './workloads.ts';
 
 const SCENARIOS = 20;
-/** Each is 20 s or more of board time, none of which can be skipped. The second takes about three times as long to run. */
-const NAMES = ['scoring', 'audio'];
+/** Each is 20 s or more of board time, none of which can be skipped. Each takes longer to run than the one before. */
+const NAMES = ['scoring', 'audio', 'listening'];
 
 function timeSuite(name: string, folder: string) {
   const workload = { name, ...WORKLOADS[name] };
