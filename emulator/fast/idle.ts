@@ -28,7 +28,8 @@ export class IdleLoops {
 
   private readonly state: Int32Array;
   private readonly earlier: Int32Array;
-  private credit = 0;
+  /** A fraction from the start. If it became one later, V8 would try without end to optimise the chip's loop, and fail. */
+  private credit = -0.5;
   private delayCycles = FIRST_DELAY_CYCLES;
 
   constructor(
