@@ -49,4 +49,11 @@ export const PART_STEPS = {
     ]);
     return [...counts.flat(), finish];
   },
+  tft(finish, folder: string) {
+    const green = new PNG({ width: 240, height: 320 });
+    // Green has six bits.
+    green.data.fill(Buffer.of(0, 0xfc, 0, 0xff));
+    writeFileSync(join(folder, 'last.png'), PNG.sync.write(green));
+    return [finish, { 'take-screenshot': { 'part-id': 'tft', 'compare-with': 'last.png' } }];
+  },
 };

@@ -31,4 +31,5 @@ export const PART_WORKLOADS = {
   oled: { lastLine: 'done 20' },
   pixels: { lastLine: 'done 2000' },
   digits: { lastLine: 'done 20' },
+  tft: { lastLine: 'done 20' },
 };
