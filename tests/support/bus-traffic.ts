@@ -34,6 +34,7 @@ function benchWith(seed: number, wires: Record<string, string>[], build) {
     () => chip.uno.kernel.restore(chip.uno.kernel.snapshot()),
     () => {
       chip.uno.reset();
+      note('pins', chip.read(PIN));
       chip.wait(1 + below(4));
       setUp();
     },
