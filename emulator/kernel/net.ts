@@ -189,7 +189,7 @@ export class Net {
    * notice, short of reading that pin. It holds until `onLagReview` says otherwise.
    */
   mayLag(driver: Driver): boolean {
-    // A second listener is a second pin, whose PIN register would have to follow.
+    // The first listener is the pin's own PIN register. A second, such as a private bus, must hear on time.
     if (this.urgent || this.network || this.stirListeners.length > 1) return false;
     // The port bit of an input switches its pull-up.
     if (

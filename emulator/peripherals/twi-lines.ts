@@ -193,10 +193,10 @@ export class TwiLines {
     for (const { watch } of [sda, scl]) watch.enable(true);
   }
 
+  /** Any skipping must have ended. */
   makePublic(): void {
     const { sda, scl } = this;
     if (!this.isPrivate) return;
-    if (this.isSkipping) this.endSkipping();
     this.privacy.end(() => {
       sda.showStandIn();
       scl.showStandIn();
