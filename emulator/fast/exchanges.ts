@@ -4,7 +4,7 @@
  */
 import type { Core } from '../cpu/core.ts';
 import type { Exchange } from '../cpu/exchange.ts';
-import { Word } from './layout.ts';
+import { pastCycle, Word } from './layout.ts';
 import type { StepList } from './step-list.ts';
 import { memory, NOW, operation as op, type Value, word } from './steps.ts';
 
@@ -68,7 +68,7 @@ export class Exchanges {
 
   private timeOf(lowCycle: Word): number {
     const { cycles, clock } = this.cpu;
-    return clock.timeOf(cycles - (((cycles | 0) - this.words[lowCycle]) | 0));
+    return clock.timeOf(pastCycle(this.words[lowCycle], cycles));
   }
 }
 

@@ -8,7 +8,7 @@ import { NEVER } from '../kernel/scheduler.ts';
 import { Beats } from './beats.ts';
 import { DeferredWrites } from './deferred-writes.ts';
 import { Exchanges } from './exchanges.ts';
-import { Cell, GAVE_UP, MEMORY_PAGES, NOWHERE, REGION_SLOTS, Word } from './layout.ts';
+import { Cell, GAVE_UP, MEMORY_PAGES, NOWHERE, pastCycle, REGION_SLOTS, Word } from './layout.ts';
 import { emitStepper } from './stepper.ts';
 
 /** Keeps every count within 32 bits. */
@@ -184,7 +184,7 @@ export class Machine {
     const { cpu, words } = this;
     const now = cpu.cycles;
     if (words[Word.maskedBy] !== UNCHANGED)
-      cpu.masking.noteOff(words[Word.maskedBy], now - ((now - words[Word.maskedSince]) | 0));
+      cpu.masking.noteOff(words[Word.maskedBy], pastCycle(words[Word.maskedSince], now));
     if (words[Word.heldUntil] === (now | 0)) cpu.holdInterruptsForOneInstruction();
     if (words[Word.deferredBytes] !== 0) this.replayWrites();
     if (this.exchanges.isLent) this.exchanges.takeBack();
