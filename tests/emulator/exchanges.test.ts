@@ -1,7 +1,7 @@
 // A region sends SPI bytes by itself. Here a run of them ends in each way that hands the bus back to the peripheral.
 import { expect, test } from 'vitest';
-import { wiringOf } from '../../emulator/circuits.ts';
 import { interpreter } from '../../emulator/index.ts';
+import { jumper } from '../support/jumper.ts';
 import { eagerEngine, lockstep } from '../support/lockstep.ts';
 import {
   DDRB,
@@ -74,9 +74,8 @@ test('a mode fault just after a reply has been read leaves its flag set', () => 
   const start = [poke(DDRB, 0x28), poke(DDRD, 0x40), poke(TIMER0.OCRA, 253), poke(TIMER0.TCCRA, 0x83)];
   const byte = [send, w.noteRead(SPSR), w.repeat(1, 12, []), w.noteRead(SPSR), w.noteRead(SPDR), pause(20)];
   const flash = w.finish([start, poke(TIMER0.TCCRB, 2)], [poke(SPCR, MASTER), byte]);
-  const wires = [['10', '6'].map((pin) => ['uno', pin])];
   const engine = eagerEngine();
-  const board = { flash, watchedPins: [], wiring: wiringOf({ boardId: 'uno', parts: [], wires }) };
+  const board = { flash, watchedPins: [], wiring: jumper('10', '6') };
   lockstep({ ...board, engine }, { ...board, engine: interpreter }, { cycles: 200_000 });
   expect(engine.work.exchangeRuns).toBeGreaterThan(20);
 });

@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { wiringOf } from '../../emulator/circuits.ts';
 import { i2cTraffic, spiTraffic } from '../support/bus-traffic.ts';
 import { chipBench } from '../support/chip-bench.ts';
+import { jumper } from '../support/jumper.ts';
 
 test.each([
   ['I2C', i2cTraffic],
@@ -110,8 +111,7 @@ test("a device in another SPI mode, selected just before a byte's last edge, tak
 
 /** What the firmware sees of a START that follows another, on a bus with no device. */
 function secondStart(wire: string[], watched: boolean, cycles: number, upset = (_chip) => {}) {
-  const wires = [wire.map((pin) => ['uno', pin])];
-  const chip = chipBench({ wiring: wiringOf({ boardId: 'uno', parts: [], wires }) });
+  const chip = chipBench({ wiring: jumper(...wire) });
   if (watched) chip.edges('PC5');
   for (const command of [0xa4, 0x94]) {
     chip.write('TWCR', command);
@@ -132,8 +132,7 @@ test.each(['A4', 'A5'])('the pull-up of a pin that is wired to %s does not reach
 });
 
 test('an I2C bus with no device is held up by a wired pin that the SPI lets go of', () => {
-  const wires = [['A5', '11'].map((pin) => ['uno', pin])];
-  const chip = chipBench({ wiring: wiringOf({ boardId: 'uno', parts: [], wires }) });
+  const chip = chipBench({ wiring: jumper('A5', '11') });
   // A slave keeps MOSI an input, whatever DDRB says.
   chip.write('SPCR', 0x40);
   chip.write('DDRB', 0x08);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { wiringOf } from '../../emulator/circuits.ts';
 import { Strength } from '../../emulator/kernel/net.ts';
 import { chipBench } from '../support/chip-bench.ts';
+import { jumper } from '../support/jumper.ts';
 
 const [ADEN, ADSC, ADATE, ADIF, ADIE] = [0x80, 0x40, 0x20, 0x10, 0x08];
 const [AREF, AVCC, INTERNAL, ADLAR] = [0, 0x40, 0xc0, 0x20];
@@ -556,10 +556,9 @@ describe('a channel that is converted again and again', () => {
   });
 
   test('samples the serial input as a channel that is converted once does', () => {
-    const wires = [['A0', '0'].map((pin) => ['uno', pin])];
     const resultsAfter = (conversions: number) =>
       Array.from({ length: 48 }, (_, delay) => {
-        const chip = chipBench({ wiring: wiringOf({ boardId: 'uno', parts: [], wires }) });
+        const chip = chipBench({ wiring: jumper('A0', '0') });
         chip.write('ADCSRA', ON);
         for (let i = 0; i < conversions; i++) convert(chip, AVCC);
 
